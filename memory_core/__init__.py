@@ -1,0 +1,1 @@
+"""The engine of Lapse: windows, evictions, findings and managed memory, with no Django."""

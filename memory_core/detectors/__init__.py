@@ -1,0 +1,1 @@
+"""Turns to findings: one module for each kind."""

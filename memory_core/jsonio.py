@@ -1,0 +1,68 @@
+"""JSON in and out, with errors that name the field at fault."""
+
+import codecs
+import re
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from memory_core.errors import BadInput, Malformed
+from memory_core.limits import MAX_NESTING
+
+T = TypeVar("T")
+Json = dict[str, Any]
+RawJson = bytes | msgspec.Raw
+
+dumps = msgspec.json.Encoder().encode
+dumps_sorted = msgspec.json.Encoder(order="sorted").encode
+
+# Escaped backslashes and whole pairs are matched first, so that group 1 is only ever half a pair.
+_SURROGATE = re.compile(rb"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
+_FIELD = re.compile(r" - at `\$\.?(.*)`$|(?<=missing required field) `(.*)`$")
+
+
+def loads(data: RawJson) -> Any:
+    return decode(data, object)
+
+
+def decode(data: RawJson, shape: type[T]) -> T:
+    """Parse `data` as `shape`. A string cut inside an emoji is kept, with U+FFFD for the lone half."""
+    decoder = _decoder(shape)
+    try:
+        try:
+            value: T = decoder.decode(data)
+        except msgspec.ValidationError:
+            raise
+        except msgspec.DecodeError:
+            value = decoder.decode(_SURROGATE.sub(_mend, bytes(data).removeprefix(codecs.BOM_UTF8)))
+    except msgspec.ValidationError as error:
+        raise invalid(error) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Malformed(f"not valid UTF-8 JSON ({error})") from None
+    except RecursionError:
+        raise Malformed(f"nested deeper than {MAX_NESTING} levels") from None
+    return value
+
+
+def invalid(error: msgspec.ValidationError) -> BadInput:
+    found = _FIELD.search(str(error))
+    if not found:
+        return BadInput(str(error))
+    return BadInput(str(error)[: found.start()], found[1] or found[2])
+
+
+def as_text(value: object) -> str:
+    """A string as it is, nothing as the empty string, and any other value as JSON with sorted keys."""
+    if isinstance(value, str):
+        return value
+    return "" if value is None else dumps_sorted(value).decode()
+
+
+@cache
+def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(Any if shape is object else shape)
+
+
+def _mend(match: re.Match[bytes]) -> bytes:
+    return rb"\ufffd" if match[1] else match[0]

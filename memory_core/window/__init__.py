@@ -1,0 +1,1 @@
+"""What a window holds, and how it changes from turn to turn."""

@@ -1,0 +1,121 @@
+"""Follows one session's window from turn to turn, with work that grows with what changed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from memory_core.window.blocks import Block, Message, Source
+from memory_core.window.timeline import Stay, Turn
+
+
+@dataclass(slots=True)
+class Diff:
+    """`entered` and `left` are in window order."""
+
+    entered: list[Stay] = field(default_factory=list)
+    left: list[Stay] = field(default_factory=list)
+    # The end of `entered` that comes after every block that stayed.
+    appended: list[Stay] = field(default_factory=list)
+    # For each block that entered or left: the block that stayed just before it, if any.
+    after: dict[Stay, Stay | None] = field(default_factory=dict)
+    # The last block that stayed, if any.
+    last_kept: Stay | None = None
+    prefix_break: Stay | None = None
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.messages: list[Message] = []
+        self.by_source: Counter[Source] = Counter()
+        self._stays: list[list[Stay]] = []
+        self._numbers = count()
+
+    def __iter__(self) -> Iterator[Stay]:
+        """The blocks in view, in order."""
+        return (stay for stays in self._stays for stay in stays)
+
+    def advance(self, window: list[Message], turn: Turn) -> Diff:
+        shared = _shared_prefix(self.messages, window)
+        before = self._stays[shared:]
+        kept = _claim_messages(self.messages[shared:], before, window[shared:])
+        diff = Diff()
+        anchor = next((stays[-1] for stays in self._backwards_from(shared) if stays), None)
+        leaving = self._unclaimed(before, kept)
+        now = [
+            stays or self._place(message, leaving, turn, diff)
+            for message, stays in zip(window[shared:], kept, strict=True)
+        ]
+        gone = {stay for stays in leaving.values() for stay in stays}
+        old, new = [s for stays in before for s in stays], [s for stays in now for s in stays]
+        _locate(old, gone, anchor, diff.after)
+        diff.left = list(diff.after)
+        diff.last_kept = _locate(new, set(diff.entered), anchor, diff.after)
+        diff.appended = [stay for stay in diff.entered if diff.after[stay] is diff.last_kept]
+        diff.prefix_break = next((was for was, now in zip(old, [*new, None], strict=False) if was is not now), None)
+        for stay in diff.left:
+            stay.left = turn
+            self.by_source[stay.source] -= stay.block.tokens
+        self.messages = window
+        self._stays[shared:] = now
+        return diff
+
+    def admit(self, entered: Sequence[Stay]) -> None:
+        """Add blocks to the totals, once their labels are settled."""
+        for stay in entered:
+            self.by_source[stay.source] += stay.block.tokens
+
+    def new_stay(self, block: Block, message: Message, turn: Turn) -> Stay:
+        return Stay(next(self._numbers), block, message, block.source, turn)
+
+    def _backwards_from(self, end: int) -> Iterator[list[Stay]]:
+        return (self._stays[index] for index in range(end - 1, -1, -1))
+
+    @staticmethod
+    def _unclaimed(before: list[list[Stay]], kept: list[list[Stay] | None]) -> dict[int, list[Stay]]:
+        claimed = set(map(id, kept))
+        by_key: dict[int, list[Stay]] = defaultdict(list)
+        for stays in before:
+            if id(stays) not in claimed:
+                for stay in stays:
+                    by_key[stay.block.key].append(stay)
+        return by_key
+
+    def _place(self, message: Message, leaving: dict[int, list[Stay]], turn: Turn, diff: Diff) -> list[Stay]:
+        """A new message may hold blocks that were already in view, in a message that it replaces."""
+        stays = []
+        for block in message.blocks:
+            if same := leaving.get(block.key):
+                stays.append(same.pop())
+            else:
+                stays.append(self.new_stay(block, message, turn))
+                diff.entered.append(stays[-1])
+        return stays
+
+
+def _shared_prefix(old: list[Message], new: list[Message]) -> int:
+    if new[: len(old)] == old:
+        return len(old)
+    return next((index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b), len(new))
+
+
+def _claim_messages(old: list[Message], stays: list[list[Stay]], new: list[Message]) -> list[list[Stay] | None]:
+    """For each new message, the stays that it continues. Of equal messages, the oldest are the ones to leave."""
+    available: dict[Message, list[list[Stay]]] = {}
+    for message, its_stays in zip(old, stays, strict=True):
+        available.setdefault(message, []).append(its_stays)
+    if len(available) < len(old):
+        wanted = Counter(new)
+        for message, copies in available.items():
+            del copies[: max(0, len(copies) - wanted[message])]
+            copies.reverse()
+    return [copies.pop() if (copies := available.get(message, [])) else None for message in new]
+
+
+def _locate(stays: list[Stay], changed: set[Stay], kept: Stay | None, after: dict[Stay, Stay | None]) -> Stay | None:
+    for stay in stays:
+        if stay in changed:
+            after[stay] = kept
+        else:
+            kept = stay
+    return kept

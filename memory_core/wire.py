@@ -1,0 +1,157 @@
+"""The JSON of the ingest API, to events and back."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Raw
+
+from memory_core import limits
+from memory_core.errors import BadInput, TooLarge
+from memory_core.events import Constraint, Details, Event, EvictionReport, Items, RuleFile, RuleFiles, Snapshot
+from memory_core.formats.replies import read_reply, read_usage
+from memory_core.jsonio import RawJson, decode, loads
+from memory_core.window.blocks import WINDOW_FIELDS, Slot
+
+Name = Annotated[str, Meta(min_length=1, max_length=limits.MAX_NAME_CHARS)]
+Label = Annotated[str, Meta(max_length=limits.MAX_NAME_CHARS)]
+TurnNumber = Annotated[int, Meta(ge=1, le=limits.MAX_TURN)]
+_ABSENT = Raw(b"null")
+
+
+class SnapshotBody(msgspec.Struct):
+    """The request that an agent sends to its model, plus `session`. Unknown fields are ignored."""
+
+    session: Name
+    turn: TurnNumber | None = None
+    id: Name | None = None
+    messages: list[Raw] | None = None
+    system: Raw = _ABSENT
+    tools: list[Raw] | None = None
+    input: Raw = _ABSENT
+    instructions: Raw = _ABSENT
+    contents: Raw = _ABSENT
+    systemInstruction: Raw = _ABSENT
+    system_instruction: Raw = _ABSENT
+    previous_response_id: Label | None = None
+    conversation: Raw = _ABSENT
+    context_management: Raw = _ABSENT
+    response: Raw = _ABSENT
+    usage: Raw = _ABSENT
+    model: Label | None = None
+    limit: Annotated[int, Meta(ge=1, le=limits.MAX_TOKENS)] | None = None
+    cwd: Annotated[str, Meta(max_length=4096)] | None = None
+    agent: Label | None = None
+    parent: Label | None = None
+    title: Label | None = None
+    time: datetime | float | None = None
+    tags: Annotated[list[Label], Meta(max_length=limits.MAX_TAGS)] | dict[Label, Label] | None = None
+    constraints: Annotated[tuple[Constraint, ...], Meta(max_length=limits.MAX_CONSTRAINTS)] | None = None
+    base: Name | TurnNumber | None = None
+    same: tuple[str, ...] = ()
+    incomplete: bool = False
+    traced: bool = False
+
+
+class EvictionBody(msgspec.Struct):
+    """What left the window before `turn`."""
+
+    session: Name
+    turn: TurnNumber
+    reason: Label | None = None
+    messages: Annotated[list[Raw], Meta(max_length=limits.MAX_WINDOW_MESSAGES)] = []
+    summary: str | None = None
+
+
+class RulesBody(msgspec.Struct):
+    """Instruction files that are in view at every turn but in no snapshot."""
+
+    session: Name
+    files: Annotated[tuple[RuleFile, ...], Meta(max_length=limits.MAX_CONSTRAINTS)]
+
+
+class _Typed(msgspec.Struct):
+    type: Literal["snapshot", "eviction", "rules"]
+
+
+def read_event(body: RawJson) -> Event:
+    """A line of a batch, or a WebSocket message."""
+    return {"snapshot": read_snapshot, "eviction": read_eviction, "rules": read_rules}[decode(body, _Typed).type](body)
+
+
+def read_snapshot(body: RawJson) -> Snapshot:
+    sent = decode(body, SnapshotBody)
+    window = {
+        name: _field(name, value, sent)
+        for name in WINDOW_FIELDS
+        if (value := getattr(sent, name)) not in (None, _ABSENT)
+    }
+    if not any(WINDOW_FIELDS.get(name) is Slot.MESSAGE for name in (*window, *sent.same)):
+        raise BadInput("missing: send the window as `messages`, `input` or `contents`", "messages")
+    if sent.same and sent.base is None:
+        raise BadInput("needs `base`", "same")
+    reply = read_reply(loads(sent.response), loads(sent.context_management))
+    details = Details(
+        model=sent.model or reply.model,
+        limit=sent.limit,
+        cwd=sent.cwd or "",
+        usage=read_usage(loads(sent.usage)) or reply.usage,
+        constraints=sent.constraints or (),
+        clearing=reply.clearing,
+        incomplete=sent.incomplete,
+        traced=sent.traced,
+    )
+    tags = [f"{key}={value}" for key, value in sent.tags.items()] if isinstance(sent.tags, dict) else sent.tags
+    return Snapshot(
+        sent.session,
+        window,
+        sent.turn,
+        sent.id,
+        details,
+        reply.messages,
+        reply.id,
+        _time(sent.time),
+        sent.agent or "",
+        sent.parent or "",
+        sent.title or "",
+        tuple(tags or ()),
+        sent.base,
+        sent.same,
+        sent.previous_response_id or "",
+    )
+
+
+def read_eviction(body: RawJson) -> EvictionReport:
+    sent = decode(body, EvictionBody)
+    return EvictionReport(sent.session, sent.turn, sent.reason or "", list(sent.messages), sent.summary or "")
+
+
+def read_rules(body: RawJson) -> RuleFiles:
+    sent = decode(body, RulesBody)
+    return RuleFiles(sent.session, sent.files)
+
+
+def _field(name: str, value: Any, sent: SnapshotBody) -> RawJson | Items:
+    if isinstance(value, Raw):
+        if WINDOW_FIELDS[name] is not Slot.MESSAGE or not _is_array(value):
+            return value
+        value = decode(value, list[Raw])
+    if len(value) > limits.MAX_WINDOW_MESSAGES:
+        raise TooLarge(f"more than {limits.MAX_WINDOW_MESSAGES:,} items", name)
+    if sent.base is None:
+        return list(value)
+    return [range(*decode(item, tuple[int, int])) if _is_array(item) else item for item in value]
+
+
+def _is_array(raw: Raw) -> bool:
+    return memoryview(raw)[0] == ord("[")
+
+
+def _time(sent: datetime | float | None) -> datetime | None:
+    """An RFC 3339 time, taken as UTC where it names no zone, or seconds since 1970."""
+    try:
+        if isinstance(sent, datetime):
+            return sent.astimezone(UTC) if sent.tzinfo else sent.replace(tzinfo=UTC)
+        return None if sent is None else datetime.fromtimestamp(sent, UTC)
+    except (OverflowError, OSError, ValueError):
+        raise BadInput("out of range: send an RFC 3339 time, or seconds since 1970", "time") from None
