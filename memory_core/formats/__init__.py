@@ -3,47 +3,34 @@
 from typing import Any
 
 from memory_core.errors import BadInput
-from memory_core.formats import parts
-from memory_core.jsonio import as_text
-from memory_core.window.blocks import Block, Kind, Mark, Slot
+from memory_core.formats import annotation, registry, tools
+from memory_core.formats.content import read_content
+from memory_core.limits import MAX_NESTING
+from memory_core.window.blocks import Block, Slot
 
 
 def blocks_of(slot: Slot, value: Any) -> list[Block]:
-    if slot is Slot.TOOL:
-        return [Block(Kind.TOOL, "system", as_text(value), name=as_text(value.get("function", value).get("name")))]
-    if slot is Slot.SYSTEM:
-        return _content("system", value)
-    if not isinstance(value, dict) or not isinstance(value.get("role"), str):
-        raise BadInput("expected a message: an object with a role")
-    role = {"developer": "system", "function": "tool"}.get(value["role"], value["role"])
-    blocks = _content(role, value.get("content"))
-    if role == "tool":
-        return parts.result(value.get("tool_call_id"), blocks, name=value.get("name"))
-    for call in value.get("tool_calls") or ():
-        blocks += parts.call(call.get("id"), call["function"].get("name"), call["function"].get("arguments"))
-    for block in blocks:
-        block.mark = Mark(value.get("lapse", {}).get("mark", ""))
-    return blocks
+    """Any JSON value gives blocks, or a `BadInput` that names the cause."""
+    try:
+        if slot is Slot.TOOL:
+            return tools.read(value)
+        if slot is Slot.SYSTEM:
+            return _system(value)
+        return _message(value)
+    except RecursionError:
+        raise BadInput(f"nested deeper than {MAX_NESTING} levels") from None
 
 
-def _content(role: str, content: Any) -> list[Block]:
-    if not isinstance(content, list):
-        return parts.text(role, content)
-    blocks = []
-    for part in content:
-        match part.get("type"):
-            case "text":
-                blocks += parts.text(role, part.get("text"))
-            case "thinking":
-                blocks += parts.thinking(part.get("thinking"))
-            case "tool_use":
-                blocks += parts.call(part.get("id"), part.get("name"), part.get("input"))
-            case "tool_result":
-                blocks += parts.result(
-                    part.get("tool_use_id"), _content("tool", part.get("content")), part.get("is_error")
-                )
-            case "image" | "image_url":
-                blocks += parts.media(role, "image", part)
-            case _:
-                blocks += parts.text(role, part)
-    return blocks
+def _message(value: Any) -> list[Block]:
+    if isinstance(value, str):
+        return read_content("user", value)
+    return annotation.apply(value, registry.form_of(value).read(value))
+
+
+def _system(value: Any) -> list[Block]:
+    """Text, parts, or whole messages, whose role is then of no account."""
+    if isinstance(value, list):
+        return [block for item in value for block in _system(item)]
+    if isinstance(value, dict) and ("role" in value or "parts" in value):
+        return annotation.apply(value, read_content("system", value.get("parts") or value.get("content")))
+    return read_content("system", value)
