@@ -1,0 +1,34 @@
+"""A call in a few words."""
+
+import shlex
+from collections.abc import Sequence
+
+from memory_core.actions.model import END, Action, Effect, Verb
+from memory_core.jsonio import Json
+from memory_core.text import one_line
+
+LABEL_CHARS = 120
+_MAX_PARTS = 6
+
+
+def describe(name: str, arguments: Json, actions: Sequence[Action]) -> str:
+    """A one-line label of at most 120 characters, such as `read src/app.py` or `mvn -q test`."""
+    telling = [action for action in actions if action.effect is not Effect.NONE] or actions
+    parts = dict.fromkeys(filter(None, map(describe_action, telling[:_MAX_PARTS])))
+    if parts:
+        return one_line("; ".join(parts), LABEL_CHARS)
+    values = (str(value)[:LABEL_CHARS] for value in arguments.values() if isinstance(value, str | int | float))
+    return one_line(" ".join((name, *values)), LABEL_CHARS)
+
+
+def describe_action(action: Action) -> str:
+    if action.verb in (Verb.SHELL, Verb.OTHER) or action.restores:
+        return shlex.join(word[:LABEL_CHARS] for word in action.argv[: LABEL_CHARS // 2])
+    return f"{action.verb} {action.path}{_span(action.lines) if action.verb is Verb.READ else ''}"
+
+
+def _span(lines: tuple[int, int] | None) -> str:
+    if lines is None:
+        return ""
+    first, last = lines
+    return f" (last {-first} lines)" if first < 0 else f":{first}-{'' if last >= END // 2 else last}"
