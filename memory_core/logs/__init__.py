@@ -1,0 +1,16 @@
+"""Agents' own log files, read as events. The format is recognised by content."""
+
+from memory_core.logs.files import Bookmark, Follower, LogFile, find_logs, may_be_log, read_log, read_rule_files
+from memory_core.logs.log import Log, NotALog
+
+__all__ = [
+    "Bookmark",
+    "Follower",
+    "Log",
+    "LogFile",
+    "NotALog",
+    "find_logs",
+    "may_be_log",
+    "read_log",
+    "read_rule_files",
+]

@@ -1,0 +1,98 @@
+"""One log, from bytes to events."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from memory_core.errors import BadInput
+from memory_core.events import Event
+from memory_core.jsonio import RawJson
+from memory_core.logs.reader import Origin, Reader
+from memory_core.logs.records import pieces
+from memory_core.logs.registry import READERS
+from memory_core.text import one_line
+
+# A log shows its format within this many lines or records.
+MAX_UNRECOGNIZED = 1_000
+MAX_SKIP_REASONS = 20
+
+
+class NotALog(BadInput):
+    """Nothing in the file is in a known format."""
+
+
+class Log:
+    """Events come in turn order for each session, with a report before the snapshot of its turn."""
+
+    def __init__(self, name: str, path: Path | None = None) -> None:
+        self._origin = Origin(name, path)
+        self._reader: Reader | None = None
+        self._waiting: list[RawJson] = []
+        self._unreadable: Counter[str] = Counter()
+        self._first_error = ""
+        # How many bytes have been used. A line that is still being written is not among them.
+        self.offset = 0
+        self.unfinished = False
+
+    @property
+    def agent(self) -> str:
+        return self._reader.agent if self._reader else ""
+
+    @property
+    def skipped(self) -> Counter[str]:
+        """How many records were passed over, by reason."""
+        counts = self._unreadable + (self._reader.skipped if self._reader else Counter())
+        if self.unfinished:
+            counts["unfinished last line"] = 1
+        return counts
+
+    def read(self, stream: IO[bytes]) -> Iterator[Event]:
+        """All of a log. Raises NotALog where its format is unknown."""
+        yield from self.read_more(stream)
+        if not self._reader:
+            raise self._not_a_log()
+
+    def read_more(self, stream: IO[bytes], sent: int = 0) -> Iterator[Event]:
+        """Go on from `offset`, where the stream must stand. The first `sent` bytes give no events."""
+        self.unfinished = False
+        for piece in pieces(stream):
+            if piece.error and not self._first_error:
+                self._first_error = f"line {piece.line} is {piece.error}"
+            if piece.unfinished:
+                self.unfinished = True
+                break
+            self.offset += piece.size
+            if piece.error:
+                self._skip("not JSON")
+            events = (event for record in piece.records for event in self._take(record))
+            yield from (event for event in events if self.offset > sent)
+            if not self._reader and self._unreadable.total() > MAX_UNRECOGNIZED:
+                raise self._not_a_log()
+        if self._reader:
+            yield from (event for event in self._reader.flush() if self.offset > sent)
+
+    def _take(self, record: RawJson) -> Iterator[Event]:
+        self._waiting.append(record)
+        self._reader = self._reader or next((kind(self._origin) for kind in READERS if kind.recognizes(record)), None)
+        if not self._reader:
+            if len(self._waiting) > MAX_UNRECOGNIZED:
+                raise self._not_a_log()
+            return
+        records, self._waiting = self._waiting, []
+        for each in records:
+            try:
+                yield from self._reader.read(each)
+            except BadInput as error:
+                if self._reader.records_are_runs:
+                    raise BadInput(f"not a valid {self.agent} log: {error}") from None
+                self._skip(f"malformed ({one_line(str(error), 100)})")
+
+    def _skip(self, reason: str) -> None:
+        known = reason in self._unreadable or len(self._unreadable) < MAX_SKIP_REASONS
+        self._unreadable[reason if known else "malformed"] += 1
+
+    def _not_a_log(self) -> NotALog:
+        if self._waiting:
+            return NotALog(f"not a log in a known format ({', '.join(kind.agent for kind in READERS)})")
+        return NotALog(self._first_error or "it holds no records")
