@@ -1,0 +1,1 @@
+"""The Django service: it stores what agents send, analyses it, shows it and raises alerts."""

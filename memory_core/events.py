@@ -50,6 +50,8 @@ class Details(msgspec.Struct, omit_defaults=True):
     incomplete: bool = False
     # From a trace: placed by its time, and possibly a side call that shares the conversation's id.
     traced: bool = False
+    # The provider keeps this conversation's history, so `input` holds only what was added to it.
+    conversation: str = ""
 
 
 # A `range` stands for that run of the same field in the base turn's window.

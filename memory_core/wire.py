@@ -19,6 +19,18 @@ TurnNumber = Annotated[int, Meta(ge=1, le=limits.MAX_TURN)]
 _ABSENT = Raw(b"null")
 
 
+class _Conversation(msgspec.Struct):
+    id: Label
+
+
+class _GeminiConfig(msgspec.Struct):
+    """Where Gemini's SDK puts what its REST API has at the top."""
+
+    system_instruction: Raw = _ABSENT
+    systemInstruction: Raw = _ABSENT
+    tools: list[Raw] | None = None
+
+
 class SnapshotBody(msgspec.Struct):
     """The request that an agent sends to its model, plus `session`. Unknown fields are ignored."""
 
@@ -34,7 +46,8 @@ class SnapshotBody(msgspec.Struct):
     systemInstruction: Raw = _ABSENT
     system_instruction: Raw = _ABSENT
     previous_response_id: Label | None = None
-    conversation: Raw = _ABSENT
+    conversation: Label | _Conversation | None = None
+    config: Raw = _ABSENT
     context_management: Raw = _ABSENT
     response: Raw = _ABSENT
     usage: Raw = _ABSENT
@@ -81,6 +94,8 @@ def read_event(body: RawJson) -> Event:
 
 def read_snapshot(body: RawJson) -> Snapshot:
     sent = decode(body, SnapshotBody)
+    if sent.contents != _ABSENT and _opens_with(sent.config, "{"):
+        _lift_config(sent)
     window = {
         name: _field(name, value, sent)
         for name in WINDOW_FIELDS
@@ -100,6 +115,7 @@ def read_snapshot(body: RawJson) -> Snapshot:
         clearing=reply.clearing,
         incomplete=sent.incomplete,
         traced=sent.traced,
+        conversation=sent.conversation.id if isinstance(sent.conversation, _Conversation) else sent.conversation or "",
     )
     tags = [f"{key}={value}" for key, value in sent.tags.items()] if isinstance(sent.tags, dict) else sent.tags
     return Snapshot(
@@ -133,18 +149,25 @@ def read_rules(body: RawJson) -> RuleFiles:
 
 def _field(name: str, value: Any, sent: SnapshotBody) -> RawJson | Items:
     if isinstance(value, Raw):
-        if WINDOW_FIELDS[name] is not Slot.MESSAGE or not _is_array(value):
+        if WINDOW_FIELDS[name] is not Slot.MESSAGE or not _opens_with(value, "["):
             return value
         value = decode(value, list[Raw])
     if len(value) > limits.MAX_WINDOW_MESSAGES:
         raise TooLarge(f"more than {limits.MAX_WINDOW_MESSAGES:,} items", name)
     if sent.base is None:
         return list(value)
-    return [range(*decode(item, tuple[int, int])) if _is_array(item) else item for item in value]
+    return [range(*decode(item, tuple[int, int])) if _opens_with(item, "[") else item for item in value]
 
 
-def _is_array(raw: Raw) -> bool:
-    return memoryview(raw)[0] == ord("[")
+def _opens_with(raw: Raw, bracket: str) -> bool:
+    return memoryview(raw)[0] == ord(bracket)
+
+
+def _lift_config(sent: SnapshotBody) -> None:
+    config = decode(sent.config, _GeminiConfig)
+    for name in _GeminiConfig.__struct_fields__:
+        if getattr(sent, name) in (None, _ABSENT):
+            setattr(sent, name, getattr(config, name))
 
 
 def _time(sent: datetime | float | None) -> datetime | None:

@@ -2,12 +2,18 @@
 
 import typer
 
+from dashboard.cli import access, reanalyze, serve
+
 app = typer.Typer(
     help="Lapse shows why a coding agent forgot.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(serve.serve)
+app.command()(access.login)
+app.add_typer(access.key, name="key")
+app.command()(reanalyze.reanalyze)
 
 
 def main() -> None:

@@ -99,7 +99,7 @@ class Block:
         return _SOURCE_OF_KIND.get(self.kind) or _SOURCE_OF_ROLE.get(self.role, Source.USER)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Message:
     """One item of a window. A session holds one object for each digest, so windows compare by identity."""
 

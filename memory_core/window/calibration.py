@@ -14,7 +14,7 @@ _SCALE_RANGE = (1.0, 2.0)
 
 
 class Calibration:
-    """The scale is the median ratio of reported to counted growth, weighted by growth, so that odd turns do not move it."""
+    """The scale is the median ratio of reported to counted growth, weighted by growth: odd turns do not move it."""
 
     def __init__(self) -> None:
         self._weights: Counter[float] = Counter()

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
 
 from memory_core import formats
 from memory_core.errors import BadInput, TooLarge
-from memory_core.jsonio import RawJson, dumps, dumps_sorted, loads
-from memory_core.limits import MAX_MESSAGE_BLOCKS, MAX_MESSAGE_VALUES, MAX_NESTING
+from memory_core.jsonio import RawJson, dumps, dumps_sorted, invalid, loads
+from memory_core.limits import MAX_MESSAGE_BLOCKS, MAX_MESSAGE_VALUES, MAX_NESTING, MAX_TOKENS
 from memory_core.window.blocks import Block, Message, Slot
 from memory_core.window.redaction import Redactor
 from memory_core.window.tokens import count_block
@@ -21,13 +23,18 @@ class Prepared(NamedTuple):
     json: bytes
 
 
+class _Counted(msgspec.Struct):
+    lapse_tokens: list[Annotated[int, msgspec.Meta(ge=0, le=MAX_TOKENS)]]
+    value: Any
+
+
 def prepare(raw: RawJson, slot: Slot, redactor: Redactor) -> Prepared:
     """Token counts are those of the original; the blocks, the JSON and the digest are free of secrets."""
-    original = _parse(raw)
+    original, told_counts = _unwrap(_parse(raw))
     blocks = formats.blocks_of(slot, original)
     if len(blocks) > MAX_MESSAGE_BLOCKS:
         raise TooLarge(f"a message has more than {MAX_MESSAGE_BLOCKS:,} blocks")
-    counts = [count_block(block) for block in blocks]
+    counts = told_counts or [count_block(block) for block in blocks]
     value = redactor.value(original)
     if value is not original:
         blocks = formats.blocks_of(slot, value)
@@ -37,6 +44,21 @@ def prepare(raw: RawJson, slot: Slot, redactor: Redactor) -> Prepared:
 
 def restore(json: RawJson, slot: Slot, digest: bytes, counts: Sequence[int], stored_id: int = 0) -> Message:
     return Message(digest, slot, _counted(formats.blocks_of(slot, loads(json)), counts), stored_id)
+
+
+def with_counts(json: bytes, counts: Sequence[int]) -> bytes:
+    """A redacted message as an export writes it: the counts of its original cannot be worked out again."""
+    return dumps(_Counted(list(counts), msgspec.Raw(json)))
+
+
+def _unwrap(value: Any) -> tuple[Any, list[int]]:
+    if not isinstance(value, dict) or "lapse_tokens" not in value:
+        return value, []
+    try:
+        counted = msgspec.convert(value, _Counted)
+    except msgspec.ValidationError as error:
+        raise invalid(error) from None
+    return counted.value, counted.lapse_tokens
 
 
 def _counted(blocks: list[Block], counts: Sequence[int]) -> tuple[Block, ...]:

@@ -1,0 +1,1 @@
+"""Stored sessions: their messages, turns and evictions."""

@@ -1,0 +1,1 @@
+"""Analysis of stored sessions, and what it finds."""

@@ -1,0 +1,118 @@
+"""One long-lived thread that commits, so that concurrent senders share a commit."""
+
+import asyncio
+import logging
+import queue
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from dashboard import db
+from dashboard.accounts.models import Project
+from dashboard.findings import wake
+from dashboard.ingest.preparing import Prepared, Preparer
+from dashboard.ingest.store import Outcome, Request, Store
+from dashboard.problems import Problem, as_problem
+from memory_core.errors import BadInput
+from memory_core.events import Event
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# A commit stops taking further requests at this many events, which bounds everybody's wait.
+EVENTS_PER_COMMIT = 100
+PREPARING_THREADS = 4
+
+Events = Iterable[Event | BadInput]
+_Job = tuple[Request, Future[list[Outcome]]]
+
+_jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
+_preparing = ThreadPoolExecutor(PREPARING_THREADS, "prepare")
+_starting = threading.Lock()
+
+
+def store(project: Project, events: Events) -> list[Outcome]:
+    """Returns once the events are durable. Raises one of `db.UNAVAILABLE` if they could not be made so."""
+    done: Future[list[Outcome]] = Future()
+    _prepare(project, lambda: events, done)
+    return done.result()
+
+
+async def store_async(project: Project, read: Callable[[], Events]) -> list[Outcome]:
+    """As `store`. `read` parses the request, off the event loop."""
+    done: Future[list[Outcome]] = Future()
+    _preparing.submit(_prepare, project, read, done)
+    return await asyncio.wrap_future(done)
+
+
+async def off_loop(work: Callable[[], T]) -> T:
+    """Short database work, on threads that keep their connections."""
+
+    def run() -> T:
+        with db.reconnecting():
+            return work()
+
+    return await asyncio.wrap_future(_preparing.submit(run))
+
+
+def _prepare(project: Project, read: Callable[[], Events], done: Future[list[Outcome]]) -> None:
+    if not done.set_running_or_notify_cancel():
+        return
+    try:
+        preparer = Preparer(project)
+        request = Request(preparer, [_prepared(preparer, event) for event in read()])
+    except Exception as error:
+        done.set_exception(error)
+        return
+    with _starting:
+        _writer_thread()
+    _jobs.put((request, done))
+
+
+def _prepared(preparer: Preparer, event: Event | BadInput) -> Prepared | Problem:
+    try:
+        return as_problem(event) if isinstance(event, BadInput) else preparer.prepare(event)
+    except BadInput as error:
+        return as_problem(error)
+
+
+@cache
+def _writer_thread() -> threading.Thread:
+    thread = threading.Thread(target=_write_forever, name="writer", daemon=True)
+    thread.start()
+    return thread
+
+
+def _write_forever() -> None:
+    target = Store()
+    while True:
+        _commit(target, _next_group())
+
+
+def _next_group() -> list[_Job]:
+    group = [_jobs.get()]
+    events = len(group[0][0].events)
+    while events < EVENTS_PER_COMMIT and not _jobs.empty():
+        group.append(_jobs.get())
+        events += len(group[-1][0].events)
+    return group
+
+
+def _commit(target: Store, group: list[_Job]) -> None:
+    try:
+        outcomes, changed = target.write([request for request, _ in group])
+    except Exception as error:
+        if len(group) > 1 and not isinstance(error, db.UNAVAILABLE):
+            # One sender's fault must not fail the others.
+            for job in group:
+                _commit(target, [job])
+            return
+        logger.error("Could not store %d request(s): %s", len(group), type(error).__name__)
+        for _, done in group:
+            done.set_exception(error)
+        return
+    for (_, done), outcome in zip(group, outcomes, strict=True):
+        done.set_result(outcome)
+    wake.sessions(changed)

@@ -1,0 +1,1 @@
+"""Search over all that agents saw, on the database's own index."""

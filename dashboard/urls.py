@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+from dashboard.api import api
+from dashboard.health import healthz
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("api/v1/", api.urls),
+    path("", include("dashboard.accounts.urls")),
+]

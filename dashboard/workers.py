@@ -1,0 +1,28 @@
+"""Celery's workers and scheduler as threads of the server, for the mode with no Redis."""
+
+import threading
+
+from celery import beat
+from celery.app.trace import setup_worker_optimizations
+
+from dashboard.celery import app
+
+# Each queue has a worker of its own, so that none can hold up another.
+POOLS: dict[str, dict[str, object]] = {"analysis": {"pool": "solo"}}
+
+
+def start_embedded() -> None:
+    app.loader.import_default_modules()
+    setup_worker_optimizations(app)
+    for name, pool in POOLS.items():
+        worker = app.WorkController(
+            hostname=f"{name}@lapse",
+            queues=[name],
+            prefetch_multiplier=0,
+            without_heartbeat=True,
+            without_mingle=True,
+            without_gossip=True,
+            **pool,
+        )
+        threading.Thread(target=worker.start, name=name, daemon=True).start()
+    beat.EmbeddedService(app, thread=True).start()
