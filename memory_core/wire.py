@@ -17,6 +17,8 @@ Name = Annotated[str, Meta(min_length=1, max_length=limits.MAX_NAME_CHARS)]
 Label = Annotated[str, Meta(max_length=limits.MAX_NAME_CHARS)]
 TurnNumber = Annotated[int, Meta(ge=1, le=limits.MAX_TURN)]
 _ABSENT = Raw(b"null")
+# A factory, because a raw default cannot be written into a JSON schema.
+_OPTIONAL: Any = msgspec.field(default_factory=lambda: _ABSENT)
 
 
 class _Conversation(msgspec.Struct):
@@ -26,8 +28,8 @@ class _Conversation(msgspec.Struct):
 class _GeminiConfig(msgspec.Struct):
     """Where Gemini's SDK puts what its REST API has at the top."""
 
-    system_instruction: Raw = _ABSENT
-    systemInstruction: Raw = _ABSENT
+    system_instruction: Raw = _OPTIONAL
+    systemInstruction: Raw = _OPTIONAL
     tools: list[Raw] | None = None
 
 
@@ -38,19 +40,19 @@ class SnapshotBody(msgspec.Struct):
     turn: TurnNumber | None = None
     id: Name | None = None
     messages: list[Raw] | None = None
-    system: Raw = _ABSENT
+    system: Raw = _OPTIONAL
     tools: list[Raw] | None = None
-    input: Raw = _ABSENT
-    instructions: Raw = _ABSENT
-    contents: Raw = _ABSENT
-    systemInstruction: Raw = _ABSENT
-    system_instruction: Raw = _ABSENT
+    input: Raw = _OPTIONAL
+    instructions: Raw = _OPTIONAL
+    contents: Raw = _OPTIONAL
+    systemInstruction: Raw = _OPTIONAL
+    system_instruction: Raw = _OPTIONAL
     previous_response_id: Label | None = None
     conversation: Label | _Conversation | None = None
-    config: Raw = _ABSENT
-    context_management: Raw = _ABSENT
-    response: Raw = _ABSENT
-    usage: Raw = _ABSENT
+    config: Raw = _OPTIONAL
+    context_management: Raw = _OPTIONAL
+    response: Raw = _OPTIONAL
+    usage: Raw = _OPTIONAL
     model: Label | None = None
     limit: Annotated[int, Meta(ge=1, le=limits.MAX_TOKENS)] | None = None
     cwd: Annotated[str, Meta(max_length=4096)] | None = None
