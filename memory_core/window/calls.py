@@ -118,7 +118,7 @@ class CallBook:
         self._ids.add(block.call_id)
         place = self._made_in[1] + 1 if self._made_in[0] is turn else 0
         self._made_in = (turn, place)
-        arguments = _arguments(block)
+        arguments = arguments_of(block)
         done = self._interpreter.actions(block.name, arguments)
         label = actions.describe(block.name, arguments, done)
         call = Call(f"{turn.key}/{place}", turn, block, arguments, done, label, inherited)
@@ -140,7 +140,7 @@ def _take(replied: list[Call], block: Block) -> Call | None:
     return None
 
 
-def _arguments(block: Block) -> Json:
+def arguments_of(block: Block) -> Json:
     """Free-form input, such as a patch, is given under the key `input`."""
     try:
         value = loads(block.text.encode())

@@ -1,0 +1,1 @@
+"""The ways to choose what leaves a window: one module each, listed in `registry`."""
