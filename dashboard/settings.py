@@ -1,6 +1,5 @@
 """Settings. The defaults suit one person on one machine; docs/deploy.md lists the variables that change them."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 
 from dashboard import data_folder
+from dashboard.pages.fingerprint import fingerprint, package_folder
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
@@ -41,8 +41,10 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "dashboard.pages.middleware.content_security_policy",
+    "dashboard.pages.middleware.Assets",
+    "dashboard.pages.middleware.remember_project",
     "dashboard.middleware.api_problems",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -65,15 +67,18 @@ TEMPLATES: list[dict[str, Any]] = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+                "dashboard.pages.frame.context",
+            ],
+            "builtins": ["django.templatetags.static", "dashboard.pages.tags"],
         },
     }
 ]
 
 # Files are served from the installed packages, so nothing has to be collected.
-STATIC_URL = "/static/"
-_plotly = find_spec("plotly")
-STATICFILES_DIRS = [("plotly", Path(_plotly.origin).parent / "package_data")] if _plotly and _plotly.origin else []
+_plotly = package_folder("plotly") / "package_data"
+_htmx = package_folder("django_htmx") / "static" / "django_htmx"
+STATIC_URL = f"/static/{fingerprint(PACKAGE / 'static', _plotly / 'plotly.min.js', _htmx / 'htmx-2.min.js')}/"
+STATICFILES_DIRS = [("plotly", _plotly)]
 WHITENOISE_USE_FINDERS = True
 
 DATABASES: dict[str, dict[str, Any]]
@@ -104,6 +109,7 @@ if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "lapse:", "socket_connect_timeout": 2}
 CELERY_TASK_DEFAULT_QUEUE = "analysis"
+CELERY_TASK_ROUTES = {"dashboard.agent_sessions.*": {"queue": "upkeep"}}
 CELERY_TASK_IGNORE_RESULT = True
 # Tasks are only wake-ups, and the sweep sends a lost one again.
 CELERY_TASK_PUBLISH_RETRY = False
@@ -113,6 +119,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "analysis": {"task": "dashboard.findings.tasks.sweep", "schedule": 1, "options": {"expires": 2}},
+    "clean-up": {"task": "dashboard.agent_sessions.tasks.clean_up", "schedule": 600, "options": {"expires": 600}},
 }
 
 USE_I18N = False
