@@ -2,7 +2,7 @@
 
 import typer
 
-from dashboard.cli import access, reanalyze, serve
+from dashboard.cli import access, data, reanalyze, replay, serve
 
 app = typer.Typer(
     help="Lapse shows why a coding agent forgot.",
@@ -13,7 +13,10 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(access.login)
 app.add_typer(access.key, name="key")
+app.command()(replay.replay)
 app.command()(reanalyze.reanalyze)
+app.command()(data.export)
+app.command()(data.backup)
 
 
 def main() -> None:

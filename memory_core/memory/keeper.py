@@ -65,22 +65,26 @@ class Keeper:
         """How many calls with this id have no result yet."""
         return len(self._waiting.get(call_id, ()))
 
-    def answer(self, pieces: Sequence[Piece], anchored: bool = False, whole: bool = False) -> Entry:
-        """Give a waiting call its result. `whole` spares it the cut that long results get."""
+    def answer(self, pieces: Sequence[Piece], call_id: str, anchored: bool = False) -> Entry:
+        """Give a waiting call its result, and return the entry as it is before any cut."""
         self._model_spoke_last = False
         history, result = self.history, pieces[0].block
-        call = self._waiting[result.call_id].popleft()
+        call = self._waiting[call_id].popleft()
         entry = call.answered(tuple(pieces))
         version = xxhash.xxh3_64_hexdigest(result.text.encode()) if entry.reads else ""
         entry = replace(entry, anchored=anchored or call.anchored, version=version)
         if not history.get(entry.number):
             entry = replace(entry, message=next(self._numbers))
-        if self._cutting and not whole and not entry.anchored:
-            entry = self._cutting.on_arrival(entry)
-        history.put(entry)
+        history.put(self._cutting.on_arrival(entry) if self._cutting and not entry.anchored else entry)
         history.last_read |= {read.path: history.step for read in entry.reads}
         history.last_edited |= {edit.path: history.step for edit in entry.edits}
         return entry
+
+    def reload(self, entry: Entry) -> None:
+        """Bring back an entry whole, as if the agent had just fetched it again."""
+        history = self.history
+        history.put(replace(entry, number=next(self._numbers), message=next(self._numbers), step=history.step))
+        history.last_read |= {read.path: history.step for read in entry.reads}
 
     def fit(self) -> bool:
         """Bring the window within its limits and say whether that changed it. `BudgetError` leaves it as it was."""

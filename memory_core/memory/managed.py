@@ -120,7 +120,7 @@ class Memory:
         return self._added
 
     def _answer(self, pieces: list[Piece], anchor: bool) -> Entry:
-        return self._keeper.answer(pieces, anchor)
+        return self._keeper.answer(pieces, pieces[0].block.call_id, anchor)
 
     def _interpret(self, call: Block) -> tuple[Action, ...]:
         return self._interpreter.actions(call.name, arguments_of(call))
