@@ -43,9 +43,10 @@ def eviction_item(turn: int, reason: str, reported: bool, blocks: list[Json]) ->
 def session_item(session: AnalyzedSession) -> Json:
     analysis = session.analysis
     scale = analysis.calibration.scale
-    evictions = [change.eviction for change in session.changes if change.eviction]
     return {
         "name": session.name,
+        "title": session.title,
+        "agent": session.agent,
         "parent": session.parent or None,
         "turns": [turn_item(c.turn.number, c.by_source, c.turn.reported, scale) for c in session.changes],
         "evictions": [
@@ -55,8 +56,8 @@ def session_item(session: AnalyzedSession) -> Json:
                 eviction.reported,
                 [block_item(stay.block, stay.source, stay.since.number, stay.label) for stay in eviction.stays],
             )
-            for eviction in evictions
+            for eviction in session.evictions
         ],
-        "findings": msgspec.to_builtins(sorted(analysis.book.findings.values(), key=lambda f: (f.turn, f.id))),
+        "findings": msgspec.to_builtins(session.findings),
         "failures": msgspec.to_builtins(analysis.failures),
     }

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field, replace
 import xxhash
 
 from memory_core.analysis import Analysis, Options
-from memory_core.events import Event, EvictionReport, RuleFiles, Snapshot
+from memory_core.detectors.findings import Finding
+from memory_core.errors import BadInput
+from memory_core.events import Event, EvictionReport, Items, RuleFile, RuleFiles, Snapshot
 from memory_core.jsonio import RawJson
 from memory_core.window.blocks import WINDOW_FIELDS, Message, Slot
 from memory_core.window.messages import prepare
 from memory_core.window.redaction import Redactor
-from memory_core.window.timeline import Change, Frame, Report
+from memory_core.window.timeline import Change, Eviction, Frame, Report
 
 
 class Framer:
@@ -25,8 +27,8 @@ class Framer:
         self._by_digest: dict[bytes, Message] = {}
         self._reports: dict[tuple[str, int], list[Report]] = defaultdict(list)
         self._numbers: dict[str, int] = defaultdict(int)
-        # A log reader hands over the same bytes objects turn after turn, and those remember their hash.
-        self._in_view: dict[tuple[str, str], dict[RawJson, Message]] = {}
+        # A log reader hands over the same bytes objects turn after turn, and those compare at once.
+        self._in_view: dict[tuple[str, str], tuple[Items, list[Message]]] = {}
 
     def note(self, report: EvictionReport) -> None:
         messages = [self._message(raw, Slot.MESSAGE) for raw in report.messages]
@@ -37,19 +39,26 @@ class Framer:
 
     def frame(self, snapshot: Snapshot) -> Frame:
         number = self._numbers[snapshot.session] = snapshot.turn or self._numbers[snapshot.session] + 1
-        window = [
-            message for name in WINDOW_FIELDS if name in snapshot.window for message in self._field(snapshot, name)
-        ]
+        if snapshot.base is not None:
+            raise BadInput(f"turn {number} is given as changes to turn {snapshot.base!r}, which is not there")
+        window: list[Message] = []
+        for name in WINDOW_FIELDS:
+            if name in snapshot.window:
+                window += self._field(snapshot, name)
         response = [self._message(raw, Slot.MESSAGE) for raw in snapshot.response]
         reports = self._reports.pop((snapshot.session, number), [])
         return Frame(snapshot.id or f"#{number}", number, window, snapshot.details, response, reports)
 
     def _field(self, snapshot: Snapshot, name: str) -> list[Message]:
         value = snapshot.window[name]
-        raws = [bytes(raw) for raw in value] if isinstance(value, list) else [bytes(value)]
-        known = self._in_view.get((snapshot.session, name), {})
-        messages = [known.get(raw) or self._message(raw, WINDOW_FIELDS[name]) for raw in raws]
-        self._in_view[snapshot.session, name] = dict(zip(raws, messages, strict=True))
+        raws: Items = value if isinstance(value, list) else [value]
+        seen, messages = self._in_view.get((snapshot.session, name), ([], []))
+        known: dict[int, Message] = {}
+        if raws[: len(seen)] != seen:
+            known, messages = dict(zip(map(id, seen), messages, strict=True)), []
+        new = (raw for raw in raws[len(messages) :] if not isinstance(raw, range))
+        messages += [known.get(id(raw)) or self._message(raw, WINDOW_FIELDS[name]) for raw in new]
+        self._in_view[snapshot.session, name] = (raws.copy(), messages)
         return messages
 
     def _message(self, raw: RawJson, slot: Slot) -> Message:
@@ -67,10 +76,19 @@ class AnalyzedSession:
     changes: list[Change] = field(default_factory=list)
     parent: str = ""
     title: str = ""
+    agent: str = ""
+
+    @property
+    def evictions(self) -> list[Eviction]:
+        return [change.eviction for change in self.changes if change.eviction]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return sorted(self.analysis.book.findings.values(), key=lambda finding: (finding.turn, finding.id))
 
 
-def frames(events: Iterable[Event]) -> Iterator[tuple[Snapshot, Frame]]:
-    framer = Framer()
+def frames(events: Iterable[Event], redactor: Redactor | None = None) -> Iterator[tuple[Snapshot, Frame]]:
+    framer = Framer(redactor)
     for event in events:
         if isinstance(event, EvictionReport):
             framer.note(event)
@@ -79,22 +97,32 @@ def frames(events: Iterable[Event]) -> Iterator[tuple[Snapshot, Frame]]:
 
 
 def analyze(events: Iterable[Event], options: Options | None = None) -> list[AnalyzedSession]:
-    """The sessions in order of first appearance. A session's rule files come before its first snapshot."""
+    """The sessions in order of first appearance, with subagents last. Rule files come before a first snapshot."""
     defaults = options or Options()
+    redactor = Redactor(secrets.token_bytes(32))
+    defaults = replace(defaults, rule_files=_redacted(defaults.rule_files, redactor))
     own_options: dict[str, Options] = {}
     sessions: dict[str, AnalyzedSession] = {}
 
     def noting_rule_files() -> Iterator[Event]:
         for event in events:
             if isinstance(event, RuleFiles):
-                own_options[event.session] = replace(defaults, rule_files=(*defaults.rule_files, *event.files))
+                files = (*defaults.rule_files, *_redacted(event.files, redactor))
+                own_options[event.session] = replace(defaults, rule_files=files)
             yield event
 
-    for snapshot, frame in frames(noting_rule_files()):
+    for snapshot, frame in frames(noting_rule_files(), redactor):
         name = snapshot.session
         if name not in sessions:
             sessions[name] = AnalyzedSession(name, Analysis(name, own_options.get(name, defaults)))
         session = sessions[name]
         session.parent, session.title = snapshot.parent or session.parent, snapshot.title or session.title
+        session.agent = snapshot.agent or session.agent
         session.changes.append(session.analysis.feed(frame))
-    return list(sessions.values())
+    for session in sessions.values():
+        session.title = redactor.text(session.title)
+    return sorted(sessions.values(), key=lambda session: session.parent in sessions)
+
+
+def _redacted(files: Iterable[RuleFile], redactor: Redactor) -> tuple[RuleFile, ...]:
+    return tuple(RuleFile(file.path, redactor.text(file.text)) for file in files)

@@ -2,7 +2,7 @@
 
 import typer
 
-from dashboard.cli import access, data, reanalyze, replay, serve
+from dashboard.cli import access, check, data, import_logs, reanalyze, replay, serve
 
 app = typer.Typer(
     help="Lapse shows why a coding agent forgot.",
@@ -13,6 +13,8 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(access.login)
 app.add_typer(access.key, name="key")
+app.command()(check.check)
+app.command("import")(import_logs.import_logs)
 app.command()(replay.replay)
 app.command()(reanalyze.reanalyze)
 app.command()(data.export)

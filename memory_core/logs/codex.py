@@ -11,7 +11,6 @@ from memory_core.logs import messages
 from memory_core.logs.messages import Count
 from memory_core.logs.reader import Origin, Reader
 from memory_core.logs.transcript import Transcript, run_name
-from memory_core.text import clip
 from memory_core.window.blocks import Mark
 
 _BOOKKEEPING = frozenset({"world_state", "inter_agent_communication_metadata", "token_usage_record", ""})
@@ -31,6 +30,8 @@ _OPENINGS = {
     "Warning: apply_patch was requested via": Mark.HARNESS,
     "Warning: The maximum number of unified exec processes": Mark.HARNESS,
 }
+_IDE_CONTEXT = ("# Context from my IDE setup", "\n# Files mentioned by the user", "# Files mentioned by the user")
+_IDE_REQUEST = "## My request for Codex:"
 
 
 class _Line(Struct):
@@ -128,7 +129,7 @@ class Codex(Reader):
         elif line.type == "compacted":
             self._compact(decode(line.payload, _Compacted))
         elif line.type not in _BOOKKEEPING:
-            self.skipped[f"unknown type {clip(line.type, 40)!r}"] += 1
+            self.skip_type(line.type)
 
     def flush(self) -> Iterator[Event]:
         return self._transcript.flush()
@@ -249,5 +250,9 @@ def _marked(part: Json) -> Iterator[tuple[Json, Mark]]:
         yield part, Mark.NONE
     elif mark := next((mark for opening, mark in _OPENINGS.items() if text.startswith(opening)), None):
         yield part, mark
+    elif text.startswith(_IDE_CONTEXT) and _IDE_REQUEST in text:
+        context, _, request = text.rpartition(_IDE_REQUEST)
+        yield part | {"text": context + _IDE_REQUEST}, Mark.HARNESS
+        yield part | {"text": request}, Mark.NONE
     else:
         yield from ((part | {"text": piece}, mark) for piece, mark in messages.split_tagged(text, _MARKS))

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -14,8 +15,9 @@ from memory_core.logs.log import Log
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".traj")
 # What agents keep beside their logs.
-_OTHER_FILES = ("*.meta.json", "sessions-index.json", "base_state.json")
+_OTHER_FILES = ("*.meta.json", "sessions-index.json", "base_state.json", "*/event_cache/*")
 _OTHER_FOLDERS = frozenset({".git", "node_modules", "tool-results"})
+_EVENT_FILE = re.compile(r"(?:([0-9]{1,9})|event-([0-9]{1,9})-.+)\.json")
 _CHECKED_BYTES = 4096
 
 
@@ -32,6 +34,7 @@ def find_logs(paths: Iterable[Path]) -> list[Path]:
 def may_be_log(path: Path) -> bool:
     return (
         path.suffix.lower() in SUFFIXES
+        and _event_number(path) is None
         and path.parent.name not in _OTHER_FOLDERS
         and not any(path.match(pattern) for pattern in _OTHER_FILES)
     )
@@ -40,8 +43,23 @@ def may_be_log(path: Path) -> bool:
 def _walk(top: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = sorted(set(subfolders) - _OTHER_FOLDERS)
+        if any(_event_number(Path(folder, name)) is not None for name in names):
+            yield Path(folder)
         files = (Path(folder, name) for name in sorted(names))
         yield from (file for file in files if may_be_log(file) and file.is_file())
+
+
+def _event_number(path: Path) -> int | None:
+    """OpenHands keeps a conversation as a folder of numbered events, which is read as one log."""
+    found = _EVENT_FILE.fullmatch(path.name) if path.parent.name == "events" else None
+    return int(found[1] or found[2]) if found else None
+
+
+def _open(path: Path) -> IO[bytes]:
+    if not path.is_dir():
+        return path.open("rb")
+    numbered = sorted((number, file) for file in path.iterdir() if (number := _event_number(file)) is not None)
+    return io.BytesIO(b"\n".join(b" ".join(file.read_bytes().splitlines()) for _, file in numbered))
 
 
 class LogFile(Log):
@@ -53,7 +71,7 @@ class LogFile(Log):
 
     def __iter__(self) -> Iterator[Event]:
         try:
-            with self.path.open("rb") as stream:
+            with _open(self.path) as stream:
                 yield from self.read(stream)
         except OSError as error:
             raise BadInput(error.strerror or str(error)) from None
@@ -80,7 +98,7 @@ class Follower:
 
     def read(self) -> Iterator[Event]:
         """A turn whose reply has grown comes again, with the same window. The bookmark moves at the end."""
-        with self.path.open("rb") as stream:
+        with _open(self.path) as stream:
             if _bookmark(stream, self.bookmark.offset) != self.bookmark:
                 self.bookmark = Bookmark()
             elif stream.seek(0, io.SEEK_END) == self.bookmark.offset:
@@ -89,7 +107,8 @@ class Follower:
                 self.log = Log(self.path.name, self.path)
             stream.seek(self.log.offset)
             yield from self.log.read_more(stream, self.bookmark.offset)
-            self.bookmark = _bookmark(stream, self.log.offset)
+            if self.log.agent:
+                self.bookmark = _bookmark(stream, self.log.offset)
 
 
 def _bookmark(stream: IO[bytes], offset: int) -> Bookmark:

@@ -11,11 +11,9 @@ from memory_core.jsonio import RawJson
 from memory_core.logs.reader import Origin, Reader
 from memory_core.logs.records import pieces
 from memory_core.logs.registry import READERS
-from memory_core.text import one_line
 
 # A log shows its format within this many lines or records.
 MAX_UNRECOGNIZED = 1_000
-MAX_SKIP_REASONS = 20
 
 
 class NotALog(BadInput):
@@ -29,7 +27,7 @@ class Log:
         self._origin = Origin(name, path)
         self._reader: Reader | None = None
         self._waiting: list[RawJson] = []
-        self._unreadable: Counter[str] = Counter()
+        self._not_json = 0
         self._first_error = ""
         # How many bytes have been used. A line that is still being written is not among them.
         self.offset = 0
@@ -42,10 +40,8 @@ class Log:
     @property
     def skipped(self) -> Counter[str]:
         """How many records were passed over, by reason."""
-        counts = self._unreadable + (self._reader.skipped if self._reader else Counter())
-        if self.unfinished:
-            counts["unfinished last line"] = 1
-        return counts
+        unread = Counter({"not JSON": self._not_json, "unfinished last line": int(self.unfinished)})
+        return unread + (self._reader.skipped if self._reader else Counter())
 
     def read(self, stream: IO[bytes]) -> Iterator[Event]:
         """All of a log. Raises NotALog where its format is unknown."""
@@ -64,10 +60,10 @@ class Log:
                 break
             self.offset += piece.size
             if piece.error:
-                self._skip("not JSON")
+                self._not_json += 1
             events = (event for record in piece.records for event in self._take(record))
             yield from (event for event in events if self.offset > sent)
-            if not self._reader and self._unreadable.total() > MAX_UNRECOGNIZED:
+            if not self._reader and self._not_json > MAX_UNRECOGNIZED:
                 raise self._not_a_log()
         if self._reader:
             yield from (event for event in self._reader.flush() if self.offset > sent)
@@ -86,11 +82,7 @@ class Log:
             except BadInput as error:
                 if self._reader.records_are_runs:
                     raise BadInput(f"not a valid {self.agent} log: {error}") from None
-                self._skip(f"malformed ({one_line(str(error), 100)})")
-
-    def _skip(self, reason: str) -> None:
-        known = reason in self._unreadable or len(self._unreadable) < MAX_SKIP_REASONS
-        self._unreadable[reason if known else "malformed"] += 1
+                self._reader.skip_malformed(error)
 
     def _not_a_log(self) -> NotALog:
         if self._waiting:

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from memory_core import limits
 from memory_core.events import Usage
+from memory_core.formats.usage import usage_of
 from memory_core.jsonio import Json, as_text
 from memory_core.window.blocks import Mark
 
@@ -61,7 +62,19 @@ def text_result(content: Any, call_id: str, failed: bool | None = None) -> Json:
 
 def usage(prompt: Count, output: Count = 0, cache_read: Count = 0, cache_write: Count = 0) -> Usage | None:
     """`prompt` includes the cached tokens. A count of zero is a placeholder, not a measurement."""
-    return Usage(min(prompt, limits.MAX_TOKENS), output or 0, cache_read or 0, cache_write or 0) if prompt else None
+    return usage_of(prompt, output or 0, cache_read or 0, cache_write or 0) if prompt else None
+
+
+def with_images(text: str, urls: list[Any]) -> Content:
+    images: list[Json] = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    return [{"type": "text", "text": text}, *images] if images else text
+
+
+def text_of(content: Any) -> str:
+    """The text of a string, a part, or a list of either."""
+    items = content if isinstance(content, list) else [content]
+    texts = (item.get("text", item.get("content")) if isinstance(item, dict) else item for item in items)
+    return "\n".join(text for text in texts if isinstance(text, str))
 
 
 def split_tagged(text: str, marks: Mapping[str, Mark]) -> Iterator[tuple[str, Mark]]:

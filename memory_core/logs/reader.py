@@ -9,6 +9,9 @@ from typing import Any, ClassVar
 from memory_core.errors import BadInput
 from memory_core.events import Event
 from memory_core.jsonio import RawJson, decode
+from memory_core.text import clip, one_line
+
+MAX_SKIP_REASONS = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,15 @@ class Reader:
     def flush(self) -> Iterable[Event]:
         """What is held back when the file ends. If the file grows, `read` is called again afterwards."""
         return ()
+
+    def skip_type(self, name: str) -> None:
+        self.skip(f"unknown type {clip(name, 40)!r}")
+
+    def skip_malformed(self, error: BadInput) -> None:
+        self.skip(f"malformed ({one_line(str(error), 100)})")
+
+    def skip(self, reason: str) -> None:
+        self.skipped[reason if reason in self.skipped or len(self.skipped) < MAX_SKIP_REASONS else "other"] += 1
 
 
 def _fits(record: RawJson, shape: Any) -> bool:

@@ -13,6 +13,9 @@ from memory_core.errors import BadInput
 from memory_core.jsonio import RawJson, decode
 
 _COLOURS = re.compile(rb"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+_CLOSING = {b"{": b"}", b"[": b"]"}
+# Room for a bracket with its colours.
+_EDGE_BYTES = 64
 
 
 class Piece(NamedTuple):
@@ -26,35 +29,45 @@ class Piece(NamedTuple):
     unfinished: bool = False
 
 
-def pieces(stream: IO[bytes], first_line: int = 1) -> Iterator[Piece]:
+def pieces(stream: IO[bytes]) -> Iterator[Piece]:
     head = stream.readline()
     while head.isspace() and (line := stream.readline()):
         head += line
-    if _clean(head).startswith((b"{", b"[")) and _piece(head, first_line).error:
+    if _clean(head).startswith((b"{", b"[")) and _piece(head, 1).error:
         whole = head + stream.read()
-        document = _piece(whole, first_line)
+        document = _piece(whole, 1)
         if not document.error:
             yield document
             return
         head, stream = b"", io.BytesIO(whole)
-    yield from _by_line(chain(io.BytesIO(head), stream), first_line)
+    yield from _by_line(chain(io.BytesIO(head), stream))
 
 
-def _by_line(lines: Iterable[bytes], first_line: int) -> Iterator[Piece]:
+def _by_line(lines: Iterable[bytes]) -> Iterator[Piece]:
     """Indented JSON, such as a terminal's output holds, runs from a lone bracket to one in the first column."""
     block: list[bytes] = []
-    for number, line in enumerate(lines, first_line):
-        edge = _clean(line).rstrip() if len(line) < 64 else b""
+    start, opening = 1, b""
+    for number, line in enumerate(lines, 1):
+        edge = _clean(line).rstrip() if len(line) < _EDGE_BYTES else b""
+        if block and opening == b"{" and (edge == b"{" or line.startswith(b'{"')):
+            yield _joined(block, start)
         if block or edge in (b"{", b"["):
+            start, opening = (start, opening) if block else (number, edge)
             block.append(line)
-            if edge in (b"}", b"]"):
-                yield _piece(b"".join(block), number - len(block) + 1)
-                block.clear()
+            if edge == _CLOSING[opening]:
+                yield _joined(block, start)
         else:
             piece = _piece(line, number)
             yield piece._replace(unfinished=True) if piece.error and not line.endswith(b"\n") else piece
     if block:
-        yield _piece(b"".join(block), number - len(block) + 1)._replace(unfinished=True)
+        yield _joined(block, start)._replace(unfinished=True)
+
+
+def _joined(block: list[bytes], line: int) -> Piece:
+    """Empties the block. Line ends are dropped, since a terminal puts them inside long strings too."""
+    piece = _piece(b"".join(each.rstrip(b"\r\n") for each in block), line)._replace(size=sum(map(len, block)))
+    block.clear()
+    return piece
 
 
 def _piece(data: bytes, line: int) -> Piece:

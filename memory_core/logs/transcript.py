@@ -1,5 +1,6 @@
 """Rebuilds the window of each model call from a log of what was said and what was dropped."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -9,13 +10,15 @@ import xxhash
 
 from memory_core import limits
 from memory_core.events import Details, Event, EvictionReport, Items, Snapshot, Usage
-from memory_core.jsonio import Json, RawJson, as_text, dumps
+from memory_core.jsonio import Json, RawJson, dumps
+from memory_core.logs.messages import text_of
 from memory_core.text import clip, one_line
 from memory_core.window.blocks import Mark
 
 TITLE_CHARS = 80
+_CUT_WORD = re.compile(r"[!-~]+…$")
 # Where several things happen between two calls, the eviction is named for the first of these.
-_REASONS = ("summary", "rewind", "truncated", "cleared")
+_REASONS = ("summary", "rewind", "fifo", "cleared", "stale")
 
 
 @dataclass(slots=True, eq=False)
@@ -24,12 +27,19 @@ class Entry:
 
     raw: bytes
     key: str = ""
-    # The user typed it.
-    prompt: bool = False
+    # The opening words, if the user typed it.
+    prompt: str = ""
     # A system prompt or an instruction file.
     standing: bool = False
     # Some window has held it.
     shown: bool = False
+
+    @classmethod
+    def of(cls, message: Json, key: str = "") -> "Entry":
+        role, note = message.get("role"), message.get("lapse")
+        typed = text_of(_words(message)) if role == "user" and not note else ""
+        standing = role in ("system", "developer") or note == {"mark": Mark.INSTRUCTIONS}
+        return cls(dumps(message), key, _opening(typed), standing)
 
 
 @dataclass(slots=True)
@@ -57,11 +67,7 @@ class Transcript:
         self._unsent = False
 
     def add(self, message: Json, key: str = "") -> None:
-        role, note = message.get("role"), message.get("lapse")
-        typed = _text(message) if role == "user" and not note else ""
-        self.title = self.title or one_line(typed, TITLE_CHARS)
-        standing = role in ("system", "developer") or note == {"mark": Mark.INSTRUCTIONS}
-        self.entries.append(Entry(dumps(message), key, bool(typed), standing))
+        self.entries.append(Entry.of(message, key))
 
     def begin_turn(self, time: object = None, usage: Usage | None = None) -> Iterator[Event]:
         """The model is called with the history as it stands. Gives the turn before, and any report on this one."""
@@ -74,7 +80,7 @@ class Transcript:
             unshown: list[RawJson] = [raw for raw in loss.unshown if raw not in kept]
             yield EvictionReport(_label(self.session), self.turns, reason, unshown)
         for entry in self.entries[len(self._shown) :]:
-            entry.shown = True
+            entry.shown, self.title = True, self.title or entry.prompt
             self._shown.append(entry.raw)
         limit = self.limit if self.limit and 0 < self.limit <= limits.MAX_TOKENS else None
         self._turn = Snapshot(
@@ -98,19 +104,26 @@ class Transcript:
             self._turn.response.append(entry.raw)
             self._unsent = True
 
+    def set_reply(self, reply: Iterable[Entry]) -> None:
+        """The whole of the current turn's reply, for a reader that keeps the history itself."""
+        if self._turn:
+            self._turn.response, self._unsent = [entry.raw for entry in reply], True
+
     def set_usage(self, usage: Usage | None) -> None:
-        if self._turn and usage:
+        if self._turn and usage and usage.input:
             self._turn.details.usage, self._unsent = usage, True
 
-    def rewrite(self, entries: Iterable[Entry], reason: str) -> None:
-        """The history becomes `entries`. What left without ever being in a window goes into the report."""
+    def rewrite(self, entries: Iterable[Entry], reason: str = "") -> None:
+        """The history becomes `entries`. Given a reason, the loss is reported, with what no window ever showed."""
         before, self.entries = self.entries, list(entries)
+        self._shown, self._reply_end = [], len(self.entries)
+        if not reason:
+            return
         kept = set(self.entries)
         gone = [entry for entry in before if entry not in kept]
         if any(entry.shown for entry in gone) or (gone and reason != "rewind"):
             self._loss.reasons.add(reason)
             self._loss.unshown += [entry.raw for entry in gone if not entry.shown]
-        self._shown, self._reply_end = [], len(self.entries)
 
     def flush(self) -> Iterator[Event]:
         """The current turn as far as it is known, unless it has been given out like this already."""
@@ -125,11 +138,17 @@ def run_name(label: str, *opening: object) -> str:
     return f"{clip(label, 120)}-{xxhash.xxh3_64_hexdigest(dumps(opening))[:8]}"
 
 
-def _text(message: Json) -> str:
-    content = message.get("content")
-    if isinstance(content, list):
-        content = next((part["text"] for part in content if isinstance(part, dict) and "text" in part), None)
-    return as_text(content)
+def _opening(text: str) -> str:
+    """Never part of a word: half of a credential would not be recognised as one."""
+    return _CUT_WORD.sub("…", one_line(text, TITLE_CHARS))
+
+
+def _words(message: Json) -> list[object]:
+    """The parts that are text. A tool result in the user's role is not."""
+    content = message.get("content") or message.get("parts")
+    if not isinstance(content, list):
+        return [content]
+    return [part for part in content if isinstance(part, dict) and "text" in part]
 
 
 def _label(text: str) -> str:

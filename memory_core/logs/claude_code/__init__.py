@@ -5,17 +5,16 @@ from collections.abc import Iterator
 
 from memory_core.events import Event
 from memory_core.jsonio import RawJson, decode
-from memory_core.logs.claude_code.lines import SIGNATURES, Line, Progress
+from memory_core.logs.claude_code.lines import SIGNATURES, Line, Message, Progress
 from memory_core.logs.claude_code.thread import Thread
 from memory_core.logs.reader import Origin, Reader
 from memory_core.logs.transcript import Transcript, run_name
-from memory_core.text import clip
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _CONVERSATION = frozenset({"user", "assistant", "system", "attachment", "progress"})
-_BOOKKEEPING = frozenset(
+_BOOKKEEPING = (
     "summary file-history-snapshot file-history-delta queue-operation last-prompt mode permission-mode ai-title "
-    "custom-title tag agent-name agent-color agent-setting pr-link bridge-session worktree-state result".split()  # noqa: SIM905
+    "custom-title tag agent-name agent-color agent-setting pr-link bridge-session worktree-state result"
 )
 _MAIN = ""
 
@@ -42,8 +41,8 @@ class ClaudeCode(Reader):
                 yield from self._overhear(line.data)
         elif (title := line.custom_title or line.ai_title) and _MAIN in self._threads:
             self._threads[_MAIN].transcript.title = title
-        elif line.type not in _BOOKKEEPING:
-            self.skipped[f"unknown type {clip(line.type, 40)!r}"] += 1
+        elif line.type not in _BOOKKEEPING.split():
+            self.skip_type(line.type)
 
     def flush(self) -> Iterator[Event]:
         for thread in self._threads.values():
@@ -51,8 +50,9 @@ class ClaudeCode(Reader):
 
     def _name_session(self, line: Line) -> None:
         """The id on the first reply, since the prompt before it may be carried over from another session."""
-        if not self._is_named and line.type == "assistant":
-            self._session, self._is_named = line.session_id or run_name(self.origin.stem, line.uuid, line.message), True
+        if not self._is_named and line.type == "assistant" and isinstance(line.message, Message):
+            self._session = line.session_id or line.stream_id or run_name(self.origin.stem, line.uuid, line.message.id)
+            self._is_named = True
             for name, thread in self._threads.items():
                 thread.transcript.session, thread.transcript.parent = self._names(name)
 
@@ -60,6 +60,8 @@ class ClaudeCode(Reader):
         return (f"{self._session}:{thread}", self._session) if thread else (self._session, "")
 
     def _thread_name(self, line: Line) -> str:
+        if line.started_by:
+            return f"agent-{line.started_by}"
         if not line.is_sidechain:
             return _MAIN
         if line.agent_id:
@@ -69,14 +71,16 @@ class ClaudeCode(Reader):
         return self._thread_of.get(line.parent_uuid or "") or self._last_sidechain
 
     def _converse(self, line: Line, name: str) -> Iterator[Event]:
+        # Resuming can write earlier lines again.
+        if line.uuid in self._thread_of:
+            return
+        if line.parent_uuid and line.parent_uuid not in self._thread_of and name in self._threads:
+            self.skip("broken parent link")
         if line.uuid:
-            # Resuming can write earlier lines again.
-            if line.uuid in self._thread_of:
-                return
             self._thread_of[line.uuid] = name
         if name not in self._threads:
             session, parent = self._names(name)
-            self._threads[name] = Thread(Transcript(session, self.agent, parent), self.skipped)
+            self._threads[name] = Thread(Transcript(session, self.agent, parent))
         yield from self._threads[name].read(line)
 
     def _overhear(self, progress: Progress) -> Iterator[Event]:

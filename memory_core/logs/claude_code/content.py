@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memory_core.jsonio import Json, as_text
-from memory_core.logs.messages import Content, by_author, message, split_tagged
+from memory_core.logs.messages import Content, by_author, message, split_tagged, text_of
 from memory_core.window.blocks import Mark
 
 CLEARED = "[Old tool result content cleared]"
@@ -68,7 +68,7 @@ def attachment_messages(attachment: Json) -> list[Json]:
     kind = as_text(attachment.get("type"))
     if kind == "queued_command":
         is_meta = bool(attachment.get("isMeta")) or attachment.get("commandMode") == "task-notification"
-        return user_messages(_flatten(attachment.get("prompt")), is_meta)
+        return user_messages(text_of(attachment.get("prompt")), is_meta)
     if kind == "hook_success" and attachment.get("hookEvent") in _HOOKS_THAT_SPEAK:
         kind = "hook_additional_context"
     if kind not in _ATTACHMENTS:
@@ -77,14 +77,8 @@ def attachment_messages(attachment: Json) -> list[Json]:
     value: Any = attachment
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
-    text = _flatten(value)
+    text = text_of(value)
     return [message("user", text, mark)] if text else []
-
-
-def _flatten(value: Any) -> str:
-    items = value if isinstance(value, list) else [value]
-    texts = (item.get("text", item.get("content")) if isinstance(item, dict) else item for item in items)
-    return "\n".join(text for text in texts if isinstance(text, str))
 
 
 def result_ids(content: Any) -> list[str]:

@@ -2,31 +2,17 @@
 
 from typing import Any, Literal
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
-from memory_core.events import Usage
 from memory_core.jsonio import Json
-from memory_core.logs import messages
-from memory_core.logs.messages import Content, Count
-
-
-class Tokens(Struct):
-    input_tokens: Count = 0
-    output_tokens: Count = 0
-    cache_read_input_tokens: Count = 0
-    cache_creation_input_tokens: Count = 0
-
-    @property
-    def usage(self) -> Usage | None:
-        read, written = self.cache_read_input_tokens or 0, self.cache_creation_input_tokens or 0
-        return messages.usage((self.input_tokens or 0) + read + written, self.output_tokens, read, written)
+from memory_core.logs.messages import Content
 
 
 class Message(Struct):
     content: Content | None = None
     id: str | None = None
     model: str | None = None
-    usage: Tokens | None = None
+    usage: Json | None = None
 
 
 class Preserved(Struct, rename="camel"):
@@ -77,10 +63,14 @@ class Line(Struct, rename="camel"):
     microcompact_metadata: Microcompaction | None = None
     ai_title: str | None = None
     custom_title: str | None = None
+    # What `--output-format stream-json` has in place of `sessionId` and `agentId`.
+    stream_id: str | None = field(default=None, name="session_id")
+    started_by: str | None = field(default=None, name="parent_tool_use_id")
 
 
 class _Role(Struct):
     role: Literal["user", "assistant"]
+    content: Raw
 
 
 class _Spoken(Struct):

@@ -1,10 +1,10 @@
 """One conversation in a Claude Code log: the main one or a subagent's."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory_core.events import Event
+from memory_core.formats.usage import read_usage
 from memory_core.jsonio import Json, dumps, loads
 from memory_core.logs import messages
 from memory_core.logs.claude_code import content
@@ -13,6 +13,7 @@ from memory_core.logs.transcript import Entry, Transcript
 from memory_core.window.blocks import Mark
 
 _NOT_A_MODEL = "<synthetic>"
+_SUMMARY_OPENING = "This session is being continued from a previous conversation"
 
 
 class _Place(NamedTuple):
@@ -25,11 +26,11 @@ class _Place(NamedTuple):
 class Thread:
     """Lines are taken in file order. Parent links matter only where the user went back to an earlier prompt."""
 
-    def __init__(self, transcript: Transcript, skipped: Counter[str]) -> None:
+    def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
-        self._skipped = skipped
         self._places: dict[str, _Place] = {}
         self._is_linked = False
+        self._commands: set[str | None] = set()
         self._reply: object = None
         self._replies: set[object] = set()
         self._results: dict[str, str] = {}
@@ -66,12 +67,12 @@ class Thread:
             yield from transcript.begin_turn(line.timestamp)
         if identity == self._reply:
             transcript.add_reply(said, line.uuid or "")
-            transcript.set_usage(reply.usage.usage if reply.usage else None)
+            transcript.set_usage(read_usage(reply.usage))
         else:
             transcript.add(said, line.uuid or "")
 
     def _hear_user(self, line: Line, said: messages.Content, parent: _Place | None) -> None:
-        if line.is_compact_summary:
+        if line.is_compact_summary or (self._placeholder and messages.text_of(said).startswith(_SUMMARY_OPENING)):
             self._summarize(line, said)
         elif call_ids := content.result_ids(said):
             key = line.uuid or call_ids[0]
@@ -79,6 +80,8 @@ class Thread:
             for each in content.user_messages(said):
                 self.transcript.add(each, key)
         else:
+            if messages.text_of(said).startswith("<command-"):
+                self._commands.add(line.uuid)
             if line.parent_uuid is None and self._is_linked:
                 parent = _Place([], 0)
             self._say(line, content.user_messages(said, bool(line.is_meta)), parent)
@@ -86,8 +89,6 @@ class Thread:
     def _say(self, line: Line, said: list[Json], parent: _Place | None) -> None:
         if parent and self._is_rewind(parent):
             self.transcript.rewrite(parent.branch[: parent.length], "rewind")
-        elif line.parent_uuid and not parent and self.transcript.entries:
-            self._skipped["broken parent link"] += 1
         for each in said:
             self.transcript.add(each, line.uuid or "")
 
@@ -98,7 +99,7 @@ class Thread:
         if parent.branch is not entries:
             pairs = zip(parent.branch[:shared], entries, strict=False)
             shared = next((index for index, (a, b) in enumerate(pairs) if a.key != b.key), shared)
-        return any(entry.prompt for entry in entries[shared:])
+        return any(entry.prompt or (entry.shown and entry.key in self._commands) for entry in entries[shared:])
 
     def _compact(self, line: Line, compaction: Compaction) -> None:
         preserved = compaction.preserved_messages or compaction.preserved_segment or Preserved()
