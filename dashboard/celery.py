@@ -8,4 +8,4 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
 
 app = Celery("lapse", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.conf.imports = ["dashboard.findings.tasks"]
+app.conf.imports = ["dashboard.agent_sessions.tasks", "dashboard.findings.tasks"]

@@ -26,6 +26,7 @@ class Lock(IntEnum):
     MIGRATION = 1
     PROJECT = 2
     ANALYSIS = 3
+    CLEAN_UP = 4
 
 
 def is_sqlite() -> bool:
@@ -47,6 +48,12 @@ def reconnecting() -> Iterator[None]:
     except UNAVAILABLE:
         connection.close()
         raise
+
+
+def empty_journal() -> None:
+    """SQLite's journal holds earlier versions of pages, deleted text included."""
+    with _sqlite_turn:
+        query("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def lock_projects(project_ids: Iterable[int]) -> None:

@@ -8,7 +8,7 @@ from celery.app.trace import setup_worker_optimizations
 from dashboard.celery import app
 
 # Each queue has a worker of its own, so that none can hold up another.
-POOLS: dict[str, dict[str, object]] = {"analysis": {"pool": "solo"}}
+POOLS: dict[str, dict[str, object]] = {"analysis": {"pool": "solo"}, "upkeep": {"pool": "solo"}}
 
 
 def start_embedded() -> None:

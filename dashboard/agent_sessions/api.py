@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from django.http import HttpResponse
 from ninja import Query, Router
 
-from dashboard.agent_sessions import reading
+from dashboard.agent_sessions import deletion, reading
 from dashboard.agent_sessions.models import Eviction, Session, Turn
 from dashboard.agent_sessions.schemas import BlockTextOut, EvictionOut, SessionOut, TurnBlocksOut, TurnOut
 from dashboard.agent_sessions.windows import snapshot_json
 from dashboard.api_parts import (
+    ADMIN,
     KeyRequest,
     Page,
     Paging,
@@ -39,6 +40,14 @@ def list_sessions(request: KeyRequest, paging: Query[Paging], parent: str | None
 @router.get("/sessions/{name}", response=SessionOut)
 def get_session(request: KeyRequest, name: SessionName) -> Json:
     return _session_item(request, session_named(request, name))
+
+
+@router.delete("/sessions/{name}", response={204: None}, auth=ADMIN)
+def delete_session(request: KeyRequest, name: SessionName, subagents: bool = False) -> HttpResponse:
+    """Its text goes too, from the search index as well, unless another session holds the same."""
+    session = session_named(request, name)
+    deletion.delete_sessions(deletion.with_subagents(session) if subagents else [session])
+    return HttpResponse(status=204)
 
 
 @router.get("/sessions/{name}/turns", response=Page[TurnOut])

@@ -7,7 +7,10 @@ import typer
 from dashboard import bootstrap
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
+
     from dashboard.accounts.models import Project
+    from dashboard.agent_sessions.models import Session
 
 
 def _checked_name(name: str | None) -> str | None:
@@ -18,6 +21,7 @@ def _checked_name(name: str | None) -> str | None:
 
 ProjectName = Annotated[str, typer.Option("--project", help="The project's name.", callback=_checked_name)]
 AnyProject = Annotated[str | None, typer.Option("--project", help="Only this project.", callback=_checked_name)]
+SessionNames = Annotated[list[str] | None, typer.Argument(help="Sessions' names or ids. Default: all.")]
 
 
 def fail(message: str) -> NoReturn:
@@ -39,3 +43,13 @@ def existing_project(name: str) -> "Project":
     from dashboard.accounts.models import Project
 
     return Project.objects.filter(name=name).first() or fail(f"there is no project named {name!r}.")
+
+
+def chosen_sessions(among: "QuerySet[Session]", names: list[str] | None) -> "QuerySet[Session]":
+    if not names:
+        return among
+    chosen = among.filter(name__in=names) | among.filter(public_id__in=names)
+    found = {value for pair in chosen.values_list("name", "public_id") for value in pair}
+    if missing := [name for name in names if name not in found]:
+        fail(f"there is no session named {missing[0]!r}.")
+    return chosen
