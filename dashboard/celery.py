@@ -6,6 +6,15 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
 
-app = Celery("lapse", fixups=[])
-app.config_from_object("django.conf:settings", namespace="CELERY")
-app.conf.imports = ["dashboard.agent_sessions.tasks", "dashboard.findings.tasks"]
+TASK_MODULES = ["dashboard.agent_sessions.tasks", "dashboard.findings.tasks"]
+
+
+def new_app() -> Celery:
+    # Django's fix-up would reconnect to the database for every task.
+    made = Celery("lapse", fixups=[], include=TASK_MODULES, set_as_current=False)
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    return made
+
+
+app = new_app()
+app.set_default()

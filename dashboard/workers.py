@@ -3,9 +3,8 @@
 import threading
 
 from celery import beat
-from celery.app.trace import setup_worker_optimizations
 
-from dashboard.celery import app
+from dashboard.celery import app, new_app
 
 # Each queue has a worker of its own, so that none can hold up another.
 POOLS: dict[str, dict[str, object]] = {"analysis": {"pool": "solo"}, "upkeep": {"pool": "solo"}}
@@ -13,9 +12,9 @@ POOLS: dict[str, dict[str, object]] = {"analysis": {"pool": "solo"}, "upkeep": {
 
 def start_embedded() -> None:
     app.loader.import_default_modules()
-    setup_worker_optimizations(app)
     for name, pool in POOLS.items():
-        worker = app.WorkController(
+        # The choice of queues belongs to an app, so each worker needs its own.
+        worker = new_app().WorkController(
             hostname=f"{name}@lapse",
             queues=[name],
             prefetch_multiplier=0,

@@ -12,7 +12,7 @@ import httpx
 LAPSE = [sys.executable, "-m", "dashboard.cli"]
 
 
-def wait_for(condition, seconds=60, what="the condition"):
+def wait_for(condition, seconds=30, what="the condition"):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"{what} did not hold within {seconds} s"
