@@ -19,7 +19,7 @@ from memory_core.window.blocks import Kind, Source
 from memory_core.window.calibration import Calibration
 from memory_core.window.calls import CallBook
 from memory_core.window.provider_edits import ProviderEdits
-from memory_core.window.side_calls import Relation, relate
+from memory_core.window.side_calls import Relation, SideCalls
 from memory_core.window.timeline import Change, Eviction, Frame, Stay, Turn
 from memory_core.window.tracker import Diff, Tracker
 
@@ -48,6 +48,7 @@ class Analysis:
         self.failures: list[Failure] = []
         self._tracker = Tracker()
         self._provider_edits = ProviderEdits()
+        self._side_calls = SideCalls()
         self.book = Casebook(session, options.thresholds, options.rule_files, Interpreter(options.tools), self._tracker)
         self._calls = CallBook(self.book.interpreter)
         self._last: Change | None = None
@@ -68,7 +69,7 @@ class Analysis:
         details = frame.details
         turn = Turn(frame.key, frame.number, details, details.limit or models.context_limit(details.model))
         window = self._provider_edits.apply(frame.window, details.clearing)
-        relation = relate(self._tracker.messages, window) if details.traced else Relation.CONTINUES
+        relation = self._side_calls.relate(self._tracker.messages, window) if details.traced else Relation.CONTINUES
         if details.incomplete or relation is Relation.ASIDE:
             return _skipped(frame, turn)
         if details.cwd:
@@ -85,7 +86,7 @@ class Analysis:
         self._tracker.admit(diff.entered)
         by_source = +self._tracker.by_source
         turn.counted = by_source.total()
-        eviction = self._evict(frame, turn, diff, unseen, summaries) if previous else None
+        eviction = self._evict(frame, turn, diff, unseen, summaries) if previous or frame.reports else None
         change = Change(turn, previous, arrivals, [*diff.left, *unseen], eviction, by_source, diff.prefix_break)
         self.calibration.observe(change)
         self._announce(change, fresh, news)

@@ -1,7 +1,9 @@
 """A call in a few words."""
 
+import re
 import shlex
 from collections.abc import Sequence
+from itertools import takewhile
 
 from memory_core.actions.model import END, Action, Effect, Verb
 from memory_core.jsonio import Json
@@ -9,6 +11,8 @@ from memory_core.text import one_line
 
 LABEL_CHARS = 120
 _MAX_PARTS = 6
+_TITLE_WORDS = 4
+_PLAIN_WORD = re.compile(r"(?!--\w+$)[\w./-]{1,60}")
 
 
 def describe(name: str, arguments: Json, actions: Sequence[Action]) -> str:
@@ -21,13 +25,24 @@ def describe(name: str, arguments: Json, actions: Sequence[Action]) -> str:
     return one_line(" ".join((name, *values)), LABEL_CHARS)
 
 
+def entitle(name: str, actions: Sequence[Action]) -> str:
+    """The call's first file, command or tool, without the arguments that could quote anything else."""
+    telling = [action for action in actions if action.effect is not Effect.NONE] or actions
+    first = telling[0]
+    if first.verb in (Verb.SHELL, Verb.OTHER):
+        title = " ".join(takewhile(_PLAIN_WORD.fullmatch, first.argv[:_TITLE_WORDS])) or name
+    else:
+        title = f"{first.verb} {first.path}{describe_span(first.lines) if first.verb is Verb.READ else ''}"
+    return one_line(title, LABEL_CHARS) + (f" and {len(telling) - 1} more" if len(telling) > 1 else "")
+
+
 def describe_action(action: Action) -> str:
     if action.verb in (Verb.SHELL, Verb.OTHER) or action.restores:
         return shlex.join(word[:LABEL_CHARS] for word in action.argv[: LABEL_CHARS // 2])
-    return f"{action.verb} {action.path}{_span(action.lines) if action.verb is Verb.READ else ''}"
+    return f"{action.verb} {action.path}{describe_span(action.lines) if action.verb is Verb.READ else ''}"
 
 
-def _span(lines: tuple[int, int] | None) -> str:
+def describe_span(lines: tuple[int, int] | None) -> str:
     if lines is None:
         return ""
     first, last = lines

@@ -1,0 +1,106 @@
+"""The English and Chinese cues by which prose speaks of edits, and the words that it shares with code."""
+
+import re
+from collections.abc import Iterable
+
+
+def _cues(english: str, chinese: str = "") -> re.Pattern[str]:
+    """Both are patterns that spaces separate; `_` stands for a space."""
+    words = "|".join(cue.replace("_", r"\s+") for cue in english.split())
+    return re.compile("|".join([rf"(?<![a-z])(?:{words})(?![a-z])", *chinese.split()]), re.IGNORECASE)
+
+
+# Asks to take work back, and needs no object to be understood.
+UNDO = _cues(
+    r"revert\w* undo\w* undid roll(?:ed|ing)?_?(?:\S+_){0,3}back restor\w+ discard\w* scrap\w*"
+    r" start_(?:over|again|fresh)"
+    r" (?:put|change|switch|go|going|set|bring|move|take|turn|get)\w*_(?:\S+_){0,6}back back_(?:to|out) back_\w+_out"
+    r" (?:throw|toss)_(?:\S+_){0,5}(?:away|out) (?:way|how|as|what)_(?:it|they|things|we)_(?:was|were|had)"
+    r" never_?mind changed?_(?:of|my|our)_(?:mind|plans?) forget_(?:about|it|that|the) clean_slate from_scratch"
+    r" (?:old|original|previous)_(?:\w+_)?(?:way|value|version|behaviou?r|one|code|name|setting)s?"
+    r" reset wipe abandon\w*",
+    "撤销 撤回 撤掉 回滚 回退 还原 恢复 改回 换回 退回 调回 变回 放回 加回 原来 原样 之前的 算了 不要了 放弃 丢弃 重来",
+)
+# Turns the work in another direction.
+TURN = _cues(
+    r"actually instead rather no_longer any_?more after_all on_second_thought turns_out too_\w+ wrong mistake"
+    r" (?:don't|dont|do_not|doesn't|won't|didn't)_(?:need|want|like|work|help) not_(?:needed|necessary|required)"
+    r" unnecessary overkill broke\w* breaks? regress\w+ worse remove drop delete get_rid"
+    r" (?:take|rip|strip)_(?:\S+_){0,4}out"
+    r" simplif\w+ simpler (?:must|has_to|have_to|needs?_to)_(?:\w+_)?(?:support|run|work|stay|remain|be) compatib\w+"
+    r" downgrade switch_to decided requirements? reject\w* complain\w* can't cannot stop disable (?:only|still)_\w+s",
+    "其实 不用 不需要 没必要 去掉 删掉 删除 移除 改成 改为 换成 改用 太[^阳] 不对 不行 错了"
+    " 兼容 简化 需求 决定 取消 还是",
+)
+NEGATED = re.compile(r"(?:\b(?:don't|dont|do not|never|without|not)\s+(?:\w+\s+)?|不要|别|不能|不许)$", re.IGNORECASE)
+# Asks for something more, or for no change at all.
+ADDITION = _cues(
+    r"add write document append create run check look explain describe review read show list summari[sz]e tell",
+    "添加 增加 加上 加个 加一 新增 补充 补上 写 运行 看 检查 解释 说明",
+)
+TEMPORARY = _cues(
+    r"temporar\w+ for_(?:a_moment|now_to|debugging) just_to_(?:see|check|test|confirm|try) to_(?:debug|reproduce)"
+    r" (?:then|and|afterwards?)_(?:revert|undo|restore|(?:put|change|set|switch)_(?:\S+_){1,3}back)",
+    "临时 暂时 [再后](?:改回|恢复|还原|撤销)",
+)
+# The agent shows that it knows the edit to be its own.
+OWN_WORK = _cues(
+    r"my_(?:\w+_){0,3}(?:changes?|edits?|fix|patch|attempt|mistake|addition|workaround)"
+    r" (?:I|we)(?:'ve|_have|_had)?_(?:just_|earlier_|previously_)?(?:added|changed|made|introduced|removed|set|raised)",
+    "我(?:刚才|之前|先前|刚刚)",
+)
+TIDYING = _cues(
+    r"unused dead_code no_(?:longer|callers|references|usages) never_used not_used",
+    "未使用 没用 无用 不再使用 没有用到",
+)
+# In a summary: a change of a stated sort was made.
+CHANGED = _cues(
+    r"added removed deleted dropped raised lowered increased decreased reduced bumped renamed switched replaced set"
+    r" changed converted migrated moved introduced inserted enabled disabled wrapped guarded pinned upgraded extended"
+    r" fixed now (?:turned|commented)_(?:on|off|out) made doubled shortened swapped implemented applied patched",
+    "已 了 改为 改成 调到 调为 调整为 提高到 降到 换成 新增 现在 → -> =>",
+)
+TOUCHED = _cues(r"edited modified updated touched wrote rewrote changes? edits?", "修改 更新 改动")
+NOT_DONE = _cues(
+    r"to-?do next remaining pending wants? asked needs? should will must plan(?:s|ning)? goal task not_(?:yet|been)",
+    "待办 下一步 接下来 需要 尚未 还没 计划 希望 要求 任务 目标",
+)
+
+SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|[。！？；\n]")
+FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,80}\.[A-Za-z]{1,5}\b(?!\()", re.ASCII)
+_PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
+_NAME = re.compile(r"[A-Za-z_]\w*|\d+(?:\.\d+)*|[\u4e00-\u9fff]+", re.ASCII)
+_HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|[sey])$")
+_COMMON_WORDS = """
+    the and for not but with from into that this then than them they its was were are has have had will would can could
+    should please now also all any some each one two new old use using make made get set add fix let you your our out
+    too more less when where what why how which there here just only still again after before because about over
+    def class return self import const var function func public private static void else elif int str string
+    none null nil true false file code line change edit update src lib main test value user work
+"""
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word.lower())
+
+
+_COMMON = frozenset(map(_stem, _COMMON_WORDS.split()))
+
+
+def words(texts: Iterable[str]) -> set[str]:
+    """The stems of the words in prose or in identifiers, the numbers, and pairs of Chinese characters."""
+    text = "\n".join(texts)
+    pieces = {_stem(piece) for piece in set(_PIECE.findall(text)) if len(piece) > 2 or piece[0].isdigit()}
+    return (pieces - _COMMON).union(() if text.isascii() else _HAN_PAIR.findall(text))
+
+
+def names(texts: Iterable[str]) -> set[str]:
+    """Whole identifiers and numbers."""
+    found = {name.lower() for name in _NAME.findall("\n".join(texts))}
+    return {name for name in found if name[0].isdigit() or (len(name) > 2 and _stem(name) not in _COMMON)}
+
+
+def asks(cues: re.Pattern[str], text: str) -> bool:
+    """Whether a cue stands in the text with no "don't" before it."""
+    return any(not NEGATED.search(text, max(0, cue.start() - 30), cue.start()) for cue in cues.finditer(text))

@@ -1,0 +1,139 @@
+"""The lines that differ between two texts, paired up, in time that grows only with their length."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+TOKEN = re.compile(r"\d+(?:\.\d+)+|[A-Za-z0-9_]+|\S")
+_WORD = re.compile(r"\w+")
+_FILLER = frozenset(
+    {"else", "end", "fi", "done", "pass", "try", "break", "return", "continue", "finally", "do", "then"}
+)
+_CONTEXT_LINES = 3
+_LOOKAHEAD = 8
+_MIN_LIKENESS = 0.5
+_MAX_LINE_CHARS = 2_000
+MAX_SWAPS = 1_000
+
+
+class Place(NamedTuple):
+    """The telling lines around a line, nearest first, as far as they are known."""
+
+    above: tuple[str, ...] = ()
+    below: tuple[str, ...] = ()
+
+    def differs_from(self, other: "Place") -> bool:
+        return any(
+            mine and theirs and not _is_among(mine[0], theirs) and not _is_among(theirs[0], mine)
+            for mine, theirs in zip(self, other, strict=True)
+        )
+
+
+NOWHERE = Place()
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """Neighbouring lines that changed together, without those that were only reworded."""
+
+    removed: list[str]
+    added: list[str]
+
+
+@dataclass(slots=True, eq=False)
+class Swap:
+    """`old` became `new`. An added line has no `old`, and a removed line no `new`."""
+
+    old: str
+    new: str
+    run: Run
+    before: Place = NOWHERE
+    after: Place = NOWHERE
+    # It may be only a piece of a line.
+    is_piece: bool = False
+
+
+def plain_lines(text: str) -> list[str]:
+    lines = filter(None, map(" ".join, map(str.split, text.split("\n"))))
+    return [line if len(line) <= _MAX_LINE_CHARS else f"{line[:_MAX_LINE_CHARS]}…{len(line)}" for line in lines]
+
+
+def is_telling(line: str) -> bool:
+    return any(word[0] not in _FILLER for word in _WORD.finditer(line))
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of the shorter line's tokens that the longer has too; words count for more than marks."""
+    first, second = set(TOKEN.findall(one)), set(TOKEN.findall(other))
+    shared = first & second
+    if not any(map(_WORD.match, shared)):
+        return 0
+    return _weight(shared) / min(_weight(first), _weight(second))
+
+
+def swaps_between(old: Sequence[str], new: Sequence[str]) -> list[Swap]:
+    swaps: list[Swap] = []
+    for removed, added in _runs(old, new):
+        room = MAX_SWAPS - len(swaps)
+        if room <= 0:
+            break
+        swaps += _paired(old, new, removed[:room], added[:room])
+    return swaps
+
+
+def _runs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range]]:
+    """A line that only moved is no change."""
+    surplus = Counter(old)
+    surplus.subtract(new)
+    i = j = 0
+    while i < len(old) or j < len(new):
+        start = (i, j)
+        while i >= len(old) or j >= len(new) or old[i] != new[j]:
+            if i < len(old) and surplus[old[i]] > 0:
+                surplus[old[i]] -= 1
+                i += 1
+            elif j < len(new) and surplus[new[j]] < 0:
+                surplus[new[j]] += 1
+                j += 1
+            else:
+                break
+        if (i, j) != start:
+            yield range(start[0], i), range(start[1], j)
+        i, j = i + 1, j + 1
+
+
+def _paired(old: Sequence[str], new: Sequence[str], removed: range, added: range) -> Iterator[Swap]:
+    gone, come = [i for i in removed if is_telling(old[i])], [j for j in added if is_telling(new[j])]
+    pairs: dict[int, int] = dict(zip(gone, come, strict=True)) if len(gone) == len(come) == 1 else {}
+    taken = 0
+    for i in () if pairs else gone:
+        scores = [likeness(old[i], new[j]) for j in come[taken : taken + _LOOKAHEAD]]
+        if scores and max(scores) >= _MIN_LIKENESS:
+            taken += scores.index(max(scores)) + 1
+            pairs[i] = come[taken - 1]
+    paired = set(pairs.values())
+    run = Run([old[i] for i in gone if i not in pairs], [new[j] for j in come if j not in paired])
+    for i in gone:
+        if i in pairs:
+            yield Swap(old[i], new[pairs[i]], run, _place(old, i, i + 1), _place(new, pairs[i], pairs[i] + 1))
+        else:
+            yield Swap(old[i], "", run, _place(old, i, i + 1), _place(new, added.start, added.stop))
+    for j in come:
+        if j not in paired:
+            yield Swap("", new[j], run, _place(old, removed.start, removed.stop), _place(new, j, j + 1))
+
+
+def _place(lines: Sequence[str], start: int, stop: int) -> Place:
+    above = reversed(lines[max(0, start - _CONTEXT_LINES) : start])
+    return Place(tuple(filter(is_telling, above)), tuple(filter(is_telling, lines[stop : stop + _CONTEXT_LINES])))
+
+
+def _is_among(line: str, others: tuple[str, ...]) -> bool:
+    """A hunk may begin or end in the middle of a line."""
+    return any(line in other or other in line for other in others)
+
+
+def _weight(tokens: set[str]) -> int:
+    return sum(3 if _WORD.match(token) else 1 for token in tokens)

@@ -1,0 +1,1 @@
+"""What the agent has fetched, and whether it is still in view."""

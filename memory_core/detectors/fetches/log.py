@@ -1,0 +1,137 @@
+"""Remembers what each call fetched, and finds the earlier fetches that held the same content."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from memory_core.actions import identity
+from memory_core.actions.content import file_text, payload, without_clocks
+from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
+from memory_core.actions.paths import is_under
+from memory_core.actions.results import took_effect
+from memory_core.detectors.base import Casebook, Detector
+from memory_core.detectors.fetches.fetch import Fetch, hash_lines, holders
+from memory_core.detectors.findings import Evidence, Part
+from memory_core.detectors.story import Loss, excerpt, title_of
+from memory_core.detectors.waiting import is_polling
+from memory_core.window.blocks import Kind
+from memory_core.window.timeline import Call, Change
+
+# For each file or query, so that a turn's work does not grow with the session.
+_REMEMBERED = 40
+_TIMED_CHARS = 400
+_RUNS = "runs"
+
+
+class Refetch(NamedTuple):
+    fetch: Fetch
+    # Of the fetches that held its content, the last to leave.
+    earlier: Fetch
+    loss: Loss
+
+
+class FetchLog(Detector):
+    def __init__(self, book: Casebook) -> None:
+        super().__init__(book)
+        # Set while a call's result is being heard, if all of its content had been fetched and lost.
+        self.refetch: Refetch | None = None
+        self._by_call: dict[str, Fetch] = {}
+        # Shelves of fetches by what they asked for, under the path whose change voids them.
+        self._shelves: dict[str, dict[Hashable, deque[Fetch]]] = defaultdict(dict)
+
+    def on_call(self, call: Call) -> None:
+        if any(action.effect is Effect.CHANGE for action in call.actions):
+            self._void(_RUNS)
+
+    def on_result(self, call: Call) -> None:
+        self.refetch = None
+        for path in changed_paths(call):
+            self._void(path)
+        for folder in (action.path for action in call.actions if action.restores or action.verb is Verb.DELETE):
+            for path in [path for path in self._shelves if is_under(path, folder) and path]:
+                self._void(path)
+        effects = {action.effect for action in call.actions} - {Effect.NONE}
+        if call.failed or not call.result or not call.output or effects & {Effect.CHANGE, Effect.SIDE_EFFECT}:
+            return
+        if effects and not is_polling(call):
+            self._record(call, call.output, call.result.block.id, Effect.RUN in effects)
+
+    def on_window(self, change: Change) -> None:
+        for stay in change.entered:
+            if stay.call and stay is stay.call.result and (fetch := self._by_call.get(stay.call.key)):
+                fetch.loss = None
+        if not change.eviction:
+            return
+        loss = Loss.of(change.eviction)
+        for stay in change.left:
+            is_result = stay.call and stay.block.kind is Kind.RESULT and stay is stay.call.result
+            if is_result and stay.call and (fetch := self._by_call.get(stay.call.key)):
+                fetch.loss = loss
+                fetch.is_void |= change.eviction.is_rewind
+
+    def _record(self, call: Call, output: str, block: str, is_run: bool) -> None:
+        reads = [action for action in call.actions if action.verb is Verb.READ]
+        text = file_text(output) if reads and not is_run else _timeless(payload(output), is_run)
+        # A search may list its hits in any order.
+        lines = hash_lines(text.split("\n") if reads else sorted(text.split("\n")))
+        if not lines:
+            return
+        signature = identity.of_call(call.name, call.arguments, call.actions)
+        evidence = Evidence(Part.KNEW, call.turn.number, f"It had the result of {title_of(call)}", excerpt(text), block)
+        fetch = Fetch(call.key, signature, lines, evidence)
+        if len(reads) == 1 and all(action is reads[0] or action.effect is Effect.NONE for action in call.actions):
+            span = reads[0].lines
+            fetch.span, fetch.is_whole = (span if span and span[0] > 0 else None), span is None
+        shelves = [self._shelf(path, key) for path, key in self._places(call, reads, signature, is_run)]
+        self._compare(fetch, holders(fetch, dict.fromkeys(other for shelf in shelves for other in reversed(shelf))))
+        self._by_call[call.key] = fetch
+        for shelf in shelves:
+            shelf.append(fetch)
+            if len(shelf) > _REMEMBERED:
+                self._forget(shelf.popleft())
+
+    def _compare(self, fetch: Fetch, held: list[tuple[Fetch, int]]) -> None:
+        lost = [(other, lines) for other, lines in held if other.loss]
+        is_repeat = 2 * sum(lines for _, lines in lost) > sum(lines for _, lines in held)
+        fetch.repeats = max((other.repeats for other, _ in held), default=0) + is_repeat
+        if is_repeat and (loss := lost[0][0].loss):
+            self.refetch = Refetch(fetch, lost[0][0], loss)
+
+    def _places(self, call: Call, reads: list[Action], signature: int, is_run: bool) -> list[tuple[str, Hashable]]:
+        if is_run:
+            return [(_RUNS, signature)]
+        if reads:
+            return [(path, Verb.READ) for path in dict.fromkeys(read.path for read in reads)]
+        subject = identity.of_subject(call.name, call.arguments, call.actions, self.book.interpreter.name)
+        # A search in one file is a read of it.
+        return [(max((word for word in subject if "." in word), key=lambda w: (len(w), w), default=""), subject)]
+
+    def _shelf(self, path: str, key: Hashable) -> deque[Fetch]:
+        return self._shelves[path].setdefault(key, deque())
+
+    def _void(self, path: str) -> None:
+        for shelf in self._shelves.pop(path, {}).values():
+            for fetch in shelf:
+                self._forget(fetch)
+
+    def _forget(self, fetch: Fetch) -> None:
+        fetch.is_void = True
+        self._by_call.pop(fetch.call_key, None)
+
+
+def changed_paths(call: Call) -> list[str]:
+    return [
+        action.path
+        for action in call.actions
+        if action.verb in CHANGING_VERBS and took_effect(action, call.actions, call.failed, call.output or "")
+    ]
+
+
+def _timeless(text: str, is_run: bool) -> str:
+    """A program may time each of its steps; a query tells the time at most in its first or last lines."""
+    if is_run or len(text) <= 2 * _TIMED_CHARS:
+        return without_clocks(text)
+    head, tail = text.find("\n", _TIMED_CHARS) + 1, text.rfind("\n", 0, -_TIMED_CHARS)
+    if not 0 < head <= tail:
+        return without_clocks(text)
+    return without_clocks(text[:head]) + text[head:tail] + without_clocks(text[tail:])

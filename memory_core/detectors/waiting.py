@@ -1,0 +1,50 @@
+"""Tells polling and waiting, which repeat by design, from other calls."""
+
+import re
+
+from memory_core.actions.content import payload
+from memory_core.actions.model import END, Action, Effect, Verb
+from memory_core.window.timeline import Call
+
+_PAUSES = ("sleep", "wait", "watch")
+_MAX_STATUS_CHARS = 300
+_NOT_YET = re.compile(
+    r"\b(?:in[ _-]?progress|pending|queued|waiting|processing|provisioning|not (?:yet|ready)|still \w+ing"
+    r"|no new \w+)\b|\b(?:status|state|phase|is)\W{1,4}(?:running|starting|building|deploying)\b|^\W*running\W*$"
+    r"|进行中|运行中|排队中|等待中|处理中",
+    re.IGNORECASE,
+)
+_LOG = re.compile(r"\.(?:log|out|output|pid|status)$|(?:^|/)logs?/")
+
+
+def is_polling(call: Call) -> bool:
+    telling = [action for action in call.actions if action.effect is not Effect.NONE]
+    if is_pause(call) or (telling and all(map(_looks_at_state, telling))):
+        return True
+    output = call.output or ""
+    if call.failed or len(output) > 2 * _MAX_STATUS_CHARS or any(_is_source_code(action) for action in telling):
+        return False
+    status = payload(output)
+    return len(status) <= _MAX_STATUS_CHARS and _NOT_YET.search(status) is not None
+
+
+def is_pause(call: Call) -> bool:
+    return any(
+        action.argv[0] in _PAUSES if action.argv else action.effect is Effect.POLL and _is_named_pause(call.name)
+        for action in call.actions
+    )
+
+
+def _is_named_pause(name: str) -> bool:
+    return any(word in name.lower() for word in _PAUSES)
+
+
+def _looks_at_state(action: Action) -> bool:
+    follows_a_log = action.lines is not None and (action.lines[0] < 0 or action.lines[1] == END)
+    return action.effect is Effect.POLL or (follows_a_log and _LOG.search(action.path) is not None)
+
+
+def _is_source_code(action: Action) -> bool:
+    if action.verb is Verb.READ:
+        return not _LOG.search(action.path) and not re.search("status|progress", action.path)
+    return action.effect is Effect.CHANGE or action.argv[:1] in (("rg",), ("grep",))
