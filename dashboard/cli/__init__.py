@@ -2,7 +2,7 @@
 
 import typer
 
-from dashboard.cli import access, check, data, import_logs, reanalyze, replay, serve
+from dashboard.cli import access, check, data, hook, import_logs, mcp, reanalyze, replay, serve
 
 app = typer.Typer(
     help="Lapse shows why a coding agent forgot.",
@@ -16,6 +16,8 @@ app.add_typer(access.key, name="key")
 app.command()(check.check)
 app.command("import")(import_logs.import_logs)
 app.command()(replay.replay)
+app.command()(mcp.mcp)
+app.add_typer(hook.hook, name="hook")
 app.command()(reanalyze.reanalyze)
 app.command()(data.export)
 app.command()(data.backup)

@@ -1,0 +1,1 @@
+"""The Claude Code hook that puts the reminders back after each compaction."""
