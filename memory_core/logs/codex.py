@@ -99,7 +99,7 @@ class Codex(Reader):
     """No line marks a model call: a turn is a run of the model's items, with the token count next to it.
 
     The count follows the items, or in some versions comes before them. Items that get no count were cut off, and
-    are history but no turn, unless the provider gives no counts at all.
+    are history but no turn, unless the version logs no counts at all.
     """
 
     agent = "codex"
@@ -108,6 +108,7 @@ class Codex(Reader):
     def __init__(self, origin: Origin) -> None:
         super().__init__(origin)
         self._transcript = Transcript("", self.agent, messages_field="input")
+        self._logs_counts = False
         self._counted: object = None
         # The latest reply and what followed it, until a count shows whether it was a turn.
         self._reply: list[Json] = []
@@ -161,7 +162,7 @@ class Codex(Reader):
             else:
                 self._add(said)
             return
-        if self._counted is None and not self._is_replying:
+        if not self._logs_counts and not self._is_replying:
             yield from self._begin_turn(time)
             self._lacks_count = True
         if self._is_replying:
@@ -175,6 +176,7 @@ class Codex(Reader):
     def _read_notice(self, notice: _Notice, time: object) -> Iterator[Event]:
         transcript, info = self._transcript, notice.info
         transcript.limit = (info or notice).model_context_window or transcript.limit
+        self._logs_counts |= notice.type in ("task_started", "token_count")
         if notice.type == "thread_rolled_back" and notice.num_turns > 0:
             self._settle()
             prompts = [index for index, entry in enumerate(transcript.entries) if entry.prompt][-notice.num_turns :]
@@ -184,8 +186,14 @@ class Codex(Reader):
             if usage := messages.usage(last.input_tokens, last.output_tokens, last.cached_input_tokens):
                 self._counted = counted
                 yield from self._count(usage, time)
+        elif notice.type == "token_count" and self._counted is None and self._has_whole_reply():
+            yield from self._count(None, time)
 
-    def _count(self, usage: Usage, time: object) -> Iterator[Event]:
+    def _has_whole_reply(self) -> bool:
+        """For a provider that reports no usage, whose counts are empty. So is the one that opens a request."""
+        return bool(self._reply) and not any(said.get("role") for said in self._aftermath)
+
+    def _count(self, usage: Usage | None, time: object) -> Iterator[Event]:
         comes_first = not self._reply and not self._lacks_count
         if not self._lacks_count:
             yield from self._begin_turn(time if comes_first else self._time)
