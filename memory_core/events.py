@@ -91,6 +91,8 @@ class EvictionReport:
     reason: str = ""
     messages: list[RawJson] = field(default_factory=list)
     summary: str = ""
+    # With `turn` 0: the id of the snapshot that lacks the messages. Until that is stored, it is the next turn.
+    before: str = ""
 
 
 class RuleFile(msgspec.Struct, frozen=True):

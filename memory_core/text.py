@@ -18,3 +18,8 @@ def short_count(number: float) -> str:
             scaled = number / size
             return f"{scaled:.{1 if abs(scaled) < 10 else 0}f}".removesuffix(".0") + unit
     return f"{number:.0f}"
+
+
+def printable(text: str) -> str:
+    """Safe to write to a terminal: no escape sequences and no line breaks."""
+    return "".join(char if char.isprintable() else " " for char in text)

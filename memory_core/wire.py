@@ -69,10 +69,11 @@ class SnapshotBody(msgspec.Struct):
 
 
 class EvictionBody(msgspec.Struct):
-    """What left the window before `turn`."""
+    """What left the window before `turn`, or before the snapshot whose `id` is `before`, which is sent next."""
 
     session: Name
-    turn: TurnNumber
+    turn: TurnNumber | None = None
+    before: Name | None = None
     reason: Label | None = None
     messages: Annotated[list[Raw], Meta(max_length=limits.MAX_WINDOW_MESSAGES)] = []
     summary: str | None = None
@@ -141,7 +142,10 @@ def read_snapshot(body: RawJson) -> Snapshot:
 
 def read_eviction(body: RawJson) -> EvictionReport:
     sent = decode(body, EvictionBody)
-    return EvictionReport(sent.session, sent.turn, sent.reason or "", list(sent.messages), sent.summary or "")
+    if not sent.turn and not sent.before:
+        raise BadInput("missing: name the first turn whose window lacks the messages", "turn")
+    told = (sent.reason or "", list(sent.messages), sent.summary or "", sent.before or "")
+    return EvictionReport(sent.session, sent.turn or 0, *told)
 
 
 def read_rules(body: RawJson) -> RuleFiles:

@@ -92,6 +92,13 @@ class OpenSession:
     catalog: Catalog
     latest: TurnRow | None = None
     changed: bool = field(default=False)
+    # The ids and numbers of snapshots that were refused. What is stored under them is not what a delta means.
+    contested: set[str | int | None] = field(default_factory=set)
+
+    def number_of(self, key: str) -> int:
+        """The number that the turn with this key has, or will get if it comes next."""
+        turn = self.find_turn("key", key)
+        return turn.number if turn else self.row.last_turn + 1
 
     def find_turn(self, column: str, value: str | int) -> TurnRow | None:
         if self.latest and getattr(self.latest, column) == value:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from cachetools import LRUCache
@@ -86,6 +86,7 @@ class Store:
                 turn, created = store_snapshot(session, event, prepared, preparer, self._now)
                 return Stored(created, event.session, path, turn.number, turn.tokens)
             if isinstance(event, EvictionReport):
+                event = event if event.turn else replace(event, turn=session.number_of(event.before))
                 return Stored(self._report(session, event, prepared.others, preparer), event.session, path, event.turn)
             return Stored(self._rule_files(session, event), event.session, path)
         except Problem as problem:

@@ -28,11 +28,15 @@ def store_snapshot(
     session: OpenSession, snapshot: Snapshot, prepared: Prepared, preparer: Preparer, now: datetime
 ) -> tuple[TurnRow, bool]:
     """The turn, and whether it is new."""
-    existing = _existing(session, snapshot)
-    draft = _draft(session, snapshot, prepared, existing.number if existing else snapshot.turn)
-    if existing:
-        _repeat(session, existing, snapshot, draft, prepared, preparer, now)
-        return existing, False
+    try:
+        existing = _existing(session, snapshot)
+        draft = _draft(session, snapshot, prepared, existing.number if existing else snapshot.turn)
+        if existing:
+            _repeat(session, existing, snapshot, draft, prepared, preparer, now)
+            return existing, False
+    except Problem:
+        session.contested.update((snapshot.id, snapshot.turn))
+        raise
     if snapshot.turn is None and session.row.last_turn >= MAX_TURN:
         raise Problem(422, f"The session has reached turn {MAX_TURN:,}.", "turn")
     time = snapshot.time or now
@@ -142,7 +146,7 @@ def _draft(session: OpenSession, snapshot: Snapshot, prepared: Prepared, number:
 
 def _copy_from_base(draft: Draft, session: OpenSession, snapshot: Snapshot) -> None:
     base = snapshot.base and session.find_turn("key" if isinstance(snapshot.base, str) else "number", snapshot.base)
-    if not base:
+    if not base or snapshot.base in session.contested:
         raise unknown_base(snapshot)
     layout = unpack_layout(base.layout)
     for name, items in draft.items():

@@ -31,7 +31,7 @@ class _Base:
 
 
 class Encoder:
-    """Writes each snapshot as a delta against the one before it in its session. Give it whole windows."""
+    """Writes each snapshot as a delta against the one before it in its session. A delta stays as it is."""
 
     def __init__(self) -> None:
         self._bases: LRUCache[str, _Base] = LRUCache(MAX_BASE_BYTES, lambda base: min(base.size, MAX_BASE_BYTES // 2))
@@ -42,20 +42,19 @@ class Encoder:
     def pack(self, event: Event) -> Packed:
         if not isinstance(event, Snapshot):
             return Packed(event, encode(event))
+        if event.base is not None:
+            self._bases.pop(event.session, None)
+            return Packed(event, encode(event))
         key, base = event.id or event.turn, self._bases.pop(event.session, None)
         window = {name: _as_bytes(value) for name, value in event.window.items()}
         whole = delta = replace(event, window=window)
-        # The server keeps the window that it got first under a key, so a repeat is no base and has none.
-        is_repeat = base is not None and base.key == key
-        if base and not is_repeat:
+        # Of two instrumentations' spellings of one call, the server keeps the first.
+        is_repeat = base is not None and base.key == key and event.details.traced
+        if base:
             delta = _against(base, whole)
         if key and not is_repeat and not event.details.incomplete:
             self._bases[event.session] = _base(key, whole)
         return Packed(whole, encode(delta))
-
-    def forget(self, session: str) -> None:
-        """The session's last snapshot will not reach the server."""
-        self._bases.pop(session, None)
 
 
 def encode(event: Event) -> bytes:
@@ -71,6 +70,7 @@ def encode(event: Event) -> bytes:
 def _eviction(report: EvictionReport) -> Json:
     told = {
         "turn": report.turn,
+        "before": report.before,
         "reason": report.reason,
         "messages": _field([*report.messages]),
         "summary": report.summary,
@@ -113,7 +113,7 @@ def _as_bytes(value: Any) -> Any:
 
 def _base(key: str | int, snapshot: Snapshot) -> _Base:
     window: _Window = dict(snapshot.window)
-    if snapshot.previous_response_id:
+    if snapshot.previous_response_id or snapshot.details.conversation:
         # The server puts the earlier turns in front, so its places in this field are not ours.
         window.pop("input", None)
     size = sum(sum(map(len, value)) if isinstance(value, list) else len(value) for value in window.values())
@@ -147,11 +147,11 @@ def _runs(items: list[bytes], before: list[bytes]) -> list[bytes | range]:
     runs: list[bytes | range] = []
     index = 0
     while index < len(items):
-        start = stop = places.get(items[index])
-        if start is None or stop is None:
+        if (start := places.get(items[index])) is None:
             runs.append(items[index])
             index += 1
             continue
+        stop = start
         while index < len(items) and stop < len(before) and items[index] == before[stop]:
             items[index] = before[stop]
             index, stop = index + 1, stop + 1
