@@ -3,6 +3,7 @@
 import re
 
 from memory_core import models
+from memory_core.actions.effects import is_check
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.text import one_line
 from memory_core.window.blocks import Mark, Source
@@ -10,10 +11,6 @@ from memory_core.window.timeline import Call, Change, Stay, Turn
 
 SPARKLINE_POINTS = 64
 _OPENING_CHARS = 100
-_CHECK = re.compile(
-    r"\b(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|tsc|mvnw?|gradlew?|make|cmake|ninja|"
-    r"test|tests|build|compile|check|typecheck|vet)\b"
-)
 _TAGGED = re.compile(r"<([\w-]+)[^>]*>.*?</\1>", re.DOTALL)
 
 
@@ -43,7 +40,7 @@ class Totals(Detector):
             self.opening = one_line(lines[0].lstrip("# ") if lines else "", _OPENING_CHARS)
 
     def on_result(self, call: Call) -> None:
-        self.failed_checks += call.failed and any(_CHECK.search(" ".join(action.argv[:3])) for action in call.actions)
+        self.failed_checks += call.failed and any(map(is_check, call.actions))
 
     def on_window(self, change: Change) -> None:
         self.limit = change.turn.limit or self.limit

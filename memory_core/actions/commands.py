@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from memory_core.actions import effects, shell
+from memory_core.actions import effects, shell, swe_agent
 from memory_core.actions.argv import program, split_arguments, unwrap, without_git_options
 from memory_core.actions.escapes import unescape
 from memory_core.actions.model import END, Action, Effect, Verb
@@ -17,9 +17,6 @@ from memory_core.jsonio import Json
 _SHELLS = frozenset({"bash", "sh", "zsh", "dash", "pwsh", "powershell"})
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c|-Command")
 _MAX_NESTED_SHELLS = 4
-# SWE-agent's editor is a shell command.
-_EDITOR = "str_replace_editor"
-_EDITOR_OPTIONS = ("--file_text", "--old_str", "--new_str", "--insert_line", "--view_range")
 
 Editor = Callable[[Json], list[Action]]
 
@@ -65,8 +62,8 @@ class ShellReader:
             here = join(here, inside)
         stdin = command.stdin or (command.piped_from and _printed(command.piped_from)) or ""
         run = Invocation(words[1:], stdin, partial(self._workspace.name, folder=here))
-        if name == _EDITOR:
-            actions = self._editor(_editor_arguments(run))
+        if name == swe_agent.EDITOR:
+            actions = self._editor(swe_agent.editor_arguments(run.words))
         else:
             actions = PROGRAMS[name](run) if name in PROGRAMS else []
         if name == "cat" and command.input_file:
@@ -143,11 +140,3 @@ def _within(outer: tuple[int, int], part: tuple[int, int]) -> tuple[int, int]:
     if part[0] > 0:
         return first + part[0] - 1, min(last, first + part[1] - 1)
     return part if last == END else (max(first, last + part[0] + 1), last)
-
-
-def _editor_arguments(run: Invocation) -> Json:
-    flags, operands, _ = split_arguments(run.words, _EDITOR_OPTIONS)
-    arguments: Json = {flag.lstrip("-"): value for flag, value in flags.items()}
-    if "view_range" in arguments:
-        arguments["view_range"] = [arguments["view_range"], "".join(operands[2:3])]
-    return arguments | {"command": "".join(operands[:1]), "path": "".join(operands[1:2])}

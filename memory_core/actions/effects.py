@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from memory_core.actions.argv import launched
-from memory_core.actions.model import Effect
+from memory_core.actions.model import Action, Effect
 from memory_core.jsonio import Json
 
+LOCAL_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0)")
 _HTTP = r"(?:curl|wget|https?|xh|gh api)"
 _PACKAGES = r"(?:npm|pnpm|yarn|bun|pip[\d.]*|uv(?: pip)?|poetry|cargo|go|gem|bundle|composer|apt(?:-get)?|brew|conda)"
 _STATE = r"(?:health|healthz|status|ready|readyz|livez|ping|metrics|jobs?|runs?|builds?|progress|tasks?|operations?)"
@@ -17,7 +18,7 @@ _COMMANDS = (
     (Effect.FETCH, rf"{_HTTP} .*(?:(?:-X|--method|--request) ?GET |(?:graphql|search|query)\b(?!.*mutation))"),
     (Effect.SIDE_EFFECT, r"(?:gh|glab|hub|tea|jira|linear) \S+ (?:create|new|comment|note|review) |gh workflow run "),
     (Effect.CHANGE, rf"{_HTTP} (?:.* )?(?:-X ?|--method[ =]|--request[ =])?(?:PUT|PATCH|DELETE) "),
-    (Effect.RUN, rf"{_HTTP} .*(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?!\S*\b{_STATE}\b)"),
+    (Effect.RUN, rf"{_HTTP} .*/(?:login|auth|oauth|token|completions|messages|embeddings|mcp|rpc)\b"),
     (Effect.SIDE_EFFECT, rf"{_HTTP} (?:.* )?(?:-X ?|--method[ =]|--request[ =])?POST "),
     (Effect.SIDE_EFFECT, r"curl (?:.* )?(?:-d|-F|--data\S*|--json|--form) |gh api .* (?:-[fF]|--field) "),
     (Effect.SIDE_EFFECT, rf"{_PACKAGES} publish |twine upload |gem push |(?:sendmail|mailx?|mutt|msmtp|swaks) "),
@@ -27,11 +28,12 @@ _COMMANDS = (
     (Effect.POLL, r"(?:sleep|wait|watch|ps|pgrep|top|jobs|lsof|netstat|ss|date|uptime|df|free|ping|nc|pwd|whoami) "),
     (Effect.POLL, r"(?:nvidia-smi|squeue|sacct|qstat|journalctl|dmesg|pg_isready|tmux|test|stat) |redis-cli .*ping"),
     (Effect.POLL, r"git (?:status|branch|remote|rev-parse|rev-list|fetch|ls-remote|(?:stash|worktree) list|reflog) "),
-    (Effect.POLL, r"git diff (?:-\S* |HEAD )*$|git diff .*--(?:stat|check|name-\w+)|git log (?:-\S* |\d+ )*$"),
+    (Effect.POLL, r"git diff (?:-\S* |HEAD )*$|git diff .*--(?:stat|check|name-\w+)|git log (?:--\S* )*-(?:n ?)?1 "),
     (Effect.POLL, r"(?:gh|glab) (?:run|ci|auth|pr (?:checks|list)) |gh pr view .*(?i:state|status|mergeable|checks)"),
     (Effect.POLL, r"(?:docker|podman|docker-compose)(?: compose)? (?:ps|logs|inspect|stats) |tail (?:.* )?-[fF] "),
     (Effect.POLL, r"(?:kubectl|oc) (?:.* )?(?:get|describe|logs|rollout|top|wait) |aws \S+ (?:describe-|wait|tail)"),
-    (Effect.POLL, rf"{_HTTP} .*/{_STATE}\b"),
+    (Effect.POLL, rf"{_HTTP} .*/{_STATE}\b|(?:systemctl|supervisorctl|pm2) (?:is-|list|logs)|gcloud .* describe "),
+    (Effect.RUN, rf"{_HTTP} .*{LOCAL_HOST.pattern}"),
     (Effect.FETCH, r"(?:rg|[ef]?grep|ag|ack|find|fd|ls|tree|wc|file|du|diff|cmp|which|type|jq|yq|awk|sed|xxd|od) "),
     (Effect.FETCH, r"(?:cat|head|tail|nl|less|more|bat|strings|pydoc\d?|pdftotext|ast-grep|zcat|dir|Select-String) "),
     (Effect.FETCH, r"git (?:log|show|diff|blame|grep|ls-files|ls-tree|cat-file|shortlog|describe) "),
@@ -41,7 +43,12 @@ _COMMANDS = (
     (Effect.NONE, r"(?:cd|pushd|popd|echo|printf|true|false|:|export|set|unset|source|\.|clear|exit|sort|uniq|cut) "),
     (Effect.NONE, r"(?:tr|column|tee|xargs|local|declare|read|break|continue|basename|dirname|seq|submit) "),
     (Effect.RUN, r".* --(?:check|diff)\b"),
-    (Effect.CHANGE, rf"git |{_PACKAGES} (?:install|i|ci|add|remove|uninstall|update|upgrade|sync|get|mod|fmt|link) "),
+    (
+        Effect.POLL,
+        r"git (?:merge-base|merge-tree|for-each-ref|show-ref|tag (?:-l|--list|$)|config (?:--get|--list|-l))",
+    ),
+    (Effect.CHANGE, r"git "),
+    (Effect.CHANGE, rf"{_PACKAGES} (?:install|i|ci|add|remove|uninstall|update|upgrade|sync|get|mod|fmt|link) "),
     (Effect.CHANGE, r"(?:mkdir|rmdir|touch|chmod|chown|ln|tar|unzip|rsync|kill|pkill|killall|black|isort|rustfmt) "),
     (Effect.CHANGE, r".* --(?:fix|write)\b|gofmt .*-w |(?:\S+ ){1,2}(?:format|fmt|generate|clean|restart|up|down) "),
     (Effect.CHANGE, r"(?:\S+ ){1,2}(?:migrate|makemigrations|apply|start|stop|merge|close|edit|delete) "),
@@ -66,7 +73,18 @@ _TOOL_WORDS = (
     (Effect.RUN, "run exec execute test tests pytest build lint compile check validate eval python diagnostics", ""),
 )
 _TOOL_SETS = [(effect, frozenset(one.split()), frozenset(two.split())) for effect, one, two in _TOOL_WORDS]
+# The arguments with which Codex and Claude Code send a message to another agent, which nobody else sees.
+_TO_AN_AGENT = (
+    frozenset({"target", "message"}),
+    frozenset({"to", "summary", "message"}),
+    frozenset({"recipient", "type"}),
+)
 _EFFECT_OF_METHOD = {"POST": Effect.SIDE_EFFECT, "PUT": Effect.CHANGE, "PATCH": Effect.CHANGE, "DELETE": Effect.CHANGE}
+_CHECK = re.compile(
+    r"\b(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|tsc|mvnw?|gradlew?|make|cmake|ninja|mypy|ruff"
+    r"|eslint|clippy|tests?|build|compile|check|typecheck|vet|lint)\b"
+)
+_INSERTION = re.compile(r"\s*insert\s+into\b", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -75,9 +93,19 @@ def of_command(argv: Sequence[str]) -> Effect:
     return next((effect for effect, pattern in _COMMAND_PATTERNS if pattern.match(line)), Effect.RUN)
 
 
+def is_check(action: Action) -> bool:
+    """Whether it runs tests, a build or a linter."""
+    name = " ".join(launched(action.argv).split()[:3]) if action.argv else " ".join(name_words(action.tool))
+    return action.effect is Effect.RUN and _CHECK.search(name) is not None
+
+
 def of_tool(name: str, arguments: Json) -> Effect:
     if effect := _EFFECT_OF_METHOD.get(str(arguments.get("method"))[:10].upper()):
         return effect
+    if any(keys <= arguments.keys() for keys in _TO_AN_AGENT):
+        return Effect.NONE
+    if _INSERTION.match(str(arguments.get("query") or arguments.get("sql"))):
+        return Effect.SIDE_EFFECT
     words = name_words(name)
     return next((effect for effect, one, two in _TOOL_SETS if words & one and (not two or words & two)), Effect.FETCH)
 

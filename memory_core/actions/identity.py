@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import xxhash
 
 from memory_core.actions.argv import program, split_arguments
-from memory_core.actions.model import Action, Effect, Verb
+from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
 from memory_core.actions.tools import plain
 from memory_core.jsonio import Json, dumps_sorted
 
@@ -45,6 +45,9 @@ def of_subject(
 
 def of_side_effects(name: str, arguments: Json, actions: Sequence[Action]) -> Iterator[tuple[int, Action]]:
     """Something with a title is the same thing under the same title, however its body is worded."""
+    changes = [action for action in actions if action.verb in CHANGING_VERBS]
+    if len(changes) == 1 and _is_an_append(changes[0]):
+        yield _digest(changes[0].path, changes[0].hunks), changes[0]
     for action in actions:
         if action.effect is not Effect.SIDE_EFFECT:
             continue
@@ -58,6 +61,13 @@ def of_side_effects(name: str, arguments: Json, actions: Sequence[Action]) -> It
             yield _digest(action.argv[:3], title.casefold(), flags.value("-R", "--repo")), action
         else:
             yield _digest(_of_action(action)), action
+
+
+def _is_an_append(action: Action) -> bool:
+    """Of a line with words in it, to a file that is no log."""
+    is_kept = not action.path.startswith("/tmp/") and not action.path.endswith(".log")
+    appends = action.verb is Verb.EDIT and action.argv[:1] in (("echo",), ("printf",), ("cat",), ("tee",))
+    return appends and is_kept and any(map(str.isalpha, "".join(hunk.new[:200] for hunk in action.hunks)))
 
 
 def _of_action(action: Action) -> object:

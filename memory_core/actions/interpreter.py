@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from memory_core.actions import effects, javascript
+from memory_core.actions import effects, javascript, swe_agent
 from memory_core.actions.commands import ShellReader
 from memory_core.actions.model import END, Action, Effect, Hunk, Verb
 from memory_core.actions.patches import read_patch
@@ -59,18 +59,18 @@ class Interpreter:
 
     def actions(self, name: str, arguments: Json) -> tuple[Action, ...]:
         script = arguments.get("input")
-        if name == "exec" and isinstance(script, str) and javascript.calls_tools(script):
-            calls = list(javascript.tool_calls(script)) or [(name, {})]
+        if name == "exec" and isinstance(script, str) and javascript.is_script(script):
+            calls = list(javascript.tool_calls(script))
         else:
             calls = [(name, arguments)]
-        return tuple(action for call in calls for action in self._one_call(*call))
+        return tuple(action for call in calls for action in self._one_call(*call)) or (Action(Verb.OTHER),)
 
     def _one_call(self, name: str, arguments: Json) -> list[Action]:
         tool = find_tool(name, arguments, self._own)
         if tool and tool.action in _EFFECTS:
-            return [Action(Verb.OTHER, effect=_EFFECTS[tool.action])]
+            return [Action(Verb.OTHER, effect=_EFFECTS[tool.action], tool=name)]
         actions = self._by_tool(tool, arguments) if tool else []
-        return actions or [Action(Verb.OTHER, effect=effects.of_tool(name, arguments))]
+        return actions or [Action(Verb.OTHER, effect=effects.of_tool(name, arguments), tool=name)]
 
     def _by_tool(self, tool: Tool, arguments: Json) -> list[Action]:
         if tool.action == "editor":
@@ -135,6 +135,8 @@ class Interpreter:
             command = "\n".join(command) if is_list_of_scripts else shlex.join(command)
         if not isinstance(command, str):
             return []
+        if older := swe_agent.as_tool_call(command):
+            return self._one_call(*older)
         # An empty command waits for more output.
         return self._shell.read(command, fields.text("folder") or "") or [Action(Verb.SHELL, effect=Effect.POLL)]
 

@@ -16,8 +16,8 @@ _CALLER = "tools."
 _MAX_SCRIPT_CHARS = 500_000
 
 
-def calls_tools(text: str) -> bool:
-    return _CALLER in text and re.search(r"\btools\.\w{1,200}\(", text) is not None
+def is_script(text: str) -> bool:
+    return re.search(r"\btools\.\w{1,200}\(|\btext\(|\bconst \w", text) is not None
 
 
 def tool_calls(script: str) -> Iterator[tuple[str, Json]]:

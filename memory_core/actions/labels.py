@@ -30,7 +30,7 @@ def entitle(name: str, actions: Sequence[Action]) -> str:
     telling = [action for action in actions if action.effect is not Effect.NONE] or actions
     first = telling[0]
     if first.verb in (Verb.SHELL, Verb.OTHER):
-        title = " ".join(takewhile(_PLAIN_WORD.fullmatch, first.argv[:_TITLE_WORDS])) or name
+        title = " ".join(takewhile(_PLAIN_WORD.fullmatch, first.argv[:_TITLE_WORDS])) or first.tool or name
     else:
         title = f"{first.verb} {first.path}{describe_span(first.lines) if first.verb is Verb.READ else ''}"
     return one_line(title, LABEL_CHARS) + (f" and {len(telling) - 1} more" if len(telling) > 1 else "")

@@ -72,6 +72,8 @@ class Action:
     origin: str = ""
     # The revision that git put `path` back to, which may be a folder; INDEX for what was staged.
     restores: str = ""
+    # OTHER: the tool, which is not the call's own where a script called it.
+    tool: str = ""
 
 
 INDEX = ":"

@@ -5,15 +5,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memory_core.actions import sed
+from memory_core.actions import scripts, sed
 from memory_core.actions.argv import Arguments, split_arguments
 from memory_core.actions.model import END, INDEX, Action, Effect, Hunk, Verb
 from memory_core.actions.patches import read_patch
 
 _FILE_NAME = re.compile(r"\.[A-Za-z][\w-]*$|(?:^|/)(?:Makefile|Dockerfile|LICENSE|Gemfile)$")
 _REVISION = re.compile(r"(?:HEAD|@|main|master|develop|[0-9a-f]{7,40}|(?:origin|upstream)/[\w/-]+)(?:[~^]\d*)*")
-_PYTHON_WRITES = re.compile(r"""\.write_(?:text|bytes)\(|open\([^\n()]{1,200},\s*(?:mode=)?['"][wa]|writeFileSync\(""")
-_OPENED_FILE = re.compile(r"""(?:open|Path|FileSync)\(\s*['"]([^'"\n]{1,300})['"](,\s*(?:mode=)?['"][wa])?""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,13 +123,10 @@ def _patch(run: Invocation) -> list[Action]:
 
 
 def _script(run: Invocation) -> list[Action]:
-    """An inline script that writes a file. Which lines it changes is not known."""
-    code = run.stdin or split_arguments(run.words, ("-c", "-e")).value("-c", "-e") or ""
-    if not _PYTHON_WRITES.search(code):
+    files = scripts.written_files(run.stdin or split_arguments(run.words, ("-c", "-e")).value("-c", "-e") or "")
+    if files is None:
         return []
-    opened = _OPENED_FILE.findall(code)
-    paths = {path for path, mode in opened if mode} or {path for path, _ in opened if len(opened) == 1}
-    return [run.change(Verb.EDIT, path) for path in sorted(paths)] or [Action(Verb.SHELL, effect=Effect.CHANGE)]
+    return [run.change(Verb.EDIT, *file) for file in files.items()] or [Action(Verb.SHELL, effect=Effect.CHANGE)]
 
 
 def _git(run: Invocation) -> list[Action]:

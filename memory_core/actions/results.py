@@ -8,6 +8,7 @@ from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
 from memory_core.window.blocks import Block
 
 _EDGE_CHARS = 600
+_SEARCHES = (("rg",), ("grep",))
 _EXIT_CODE = re.compile(
     r"(?:^|[\[(]|\n)(?:(?:The )?(?:process|command) (?:exited|finished|completed|failed) with )?"
     r'(?:exit[ _]?code|exit status|(?<=with )code|<returncode>)[:= ]*(-?\d+)|"(?:exit_?code|returncode)": ?(-?\d+)',
@@ -29,8 +30,23 @@ _TROUBLE = re.compile(
     r"^\W{0,3}(?:error\b|fatal\b|FAIL|Traceback \(|panic:|npm ERR|[\w.]*(?:Error|Exception)\b)"
     r"|\b[1-9]\d* (?:failed|errors?)\b"
     r"|BUILD FAIL|command not found|No such file or directory|Permission denied|[Tt]imed? ?out\b|Connection re[fs]"
-    r"|\b(?:HTTP\S* |status\W{1,3})(?:4\d\d|5\d\d)\b|\b(?:429|50[0234]) [A-Z]|[Rr]ate limit|Hunk #\d+ FAILED|^ERROR",
+    r"|\b(?:HTTP\S* |status\W{1,3})(?:4\d\d|5\d\d)\b|\b(?:429|50[0234]) [A-Z]|[Rr]ate limit|Hunk #\d+ FAILED|^ERROR"
+    r"|\.Failed$|exit(?:ed with)? (?:code|status):? [1-9]|hook (?:failed|declined)|\*\*\* .{0,80}Error \d|\[rejected\]",
     re.MULTILINE,
+)
+# A reply of one short line that is no success is a failure if it has any of these words.
+_ONE_LINE_CHARS = 240
+_BAD_NEWS = re.compile(
+    r"\b(?:error|fail(?:ed|ure)|unavailable|refused|denied|rejected|timed? ?out|not found|invalid|unable"
+    r"|unauthori[sz]ed|forbidden|exceeded|too many|try again|retry|bad gateway|could ?n[o']t|cannot|connection (?:lost|reset|closed)"
+    r"|unreachable|aborted|E[A-Z]*(?:RESET|REFUSED|TIMEDOUT))\b|\"(?:ok|success)\": ?false"
+    r"|错误|失败|超时|重试|拒绝|异常|无法|不可用",
+    re.IGNORECASE,
+)
+_GOOD_NEWS = re.compile(
+    r"\W*(?:https?:|created|opened|filed|sent|posted|added|updated|wrote|ok\b|success|done|已|成功)|\[\S+ [0-9a-f]{7}"
+    r"""|.*(?:\b(?:0|no) (?:errors?|fail)|"(?:id|number|url)":|"errors?": ?(?:null|false)|已创建|成功)""",
+    re.IGNORECASE,
 )
 _OWN_COMPLAINT = {
     "git": r"(?:fatal|error): (?:pathspec|invalid ref|ambiguous|not a git|unable to|patch|corrupt)|nothing to commit",
@@ -51,6 +67,13 @@ def has_failed(actions: Sequence[Action], result: Block) -> bool:
         return (code[1] or code[2]) != "0"
     if _REFUSAL.match(head.lstrip().removeprefix("OBSERVATION:\n")) and not _NO_ERROR.match(head):
         return True
+    line = head.strip()
+    is_a_reply = all(action.verb is not Verb.READ and action.argv[:1] not in _SEARCHES for action in actions)
+    if is_a_reply and len(line) <= _ONE_LINE_CHARS and "\n" not in line:
+        if _GOOD_NEWS.match(line):
+            return False
+        if _BAD_NEWS.search(line) and not (is_file_tool and actions[0].path in line):
+            return True
     shows_content = all(action.effect in (Effect.FETCH, Effect.NONE) for action in actions)
     is_quiet_tool = is_file_tool and not actions[0].argv
     return not shows_content and not is_quiet_tool and bool(_TROUBLE.search(head) or _TROUBLE.search(tail))

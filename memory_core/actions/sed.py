@@ -20,7 +20,9 @@ _ANCHORS = re.compile(r"^\^|(?<!\\)\$$|\\[b<>QE]")
 # Operators that make a pattern more than its own text. A bare dot is nearly always meant as one.
 _BASIC_OPERATOR = re.compile(r"(?<!\\)[*\[]|\\[(){}|+?wWdDsS]")
 _EXTENDED_OPERATOR = re.compile(r"(?<!\\)[*\[(){}|+?]|\\[wWdDsS]")
-_BACK_REFERENCE = re.compile(r"\\[1-9]|\$\{?[1-9]")
+_BACK_REFERENCE = re.compile(r"(?<!\\)(?:&|(?:\\|\$\{?)([1-9])\}?)")
+_BASIC_GROUP = re.compile(r"\\\(((?:[^\\]|\\[^()]){0,200})\\\)")
+_EXTENDED_GROUP = re.compile(r"(?<!\\)\(((?:[^\\()|]|\\.){0,200})\)(?![*+?])")
 
 
 def printed_lines(script: str) -> list[tuple[int, int]]:
@@ -47,15 +49,21 @@ def changes(script: str, extended: bool) -> list[tuple[Hunk, tuple[int, int] | N
 
 
 def _substitution(step: re.Match[str], extended: bool) -> tuple[Hunk, None] | None:
-    if _BACK_REFERENCE.search(step["new"]):
+    """A pattern that opens with plain text, which its replacement repeats, is taken to set that text's line."""
+    group = _EXTENDED_GROUP if extended else _BASIC_GROUP
+    pattern = _SPACES.sub(" ", _ANCHORS.sub("", step["old"])).removeprefix(".*")
+    groups = dict(enumerate(group.findall(pattern), 1))
+    pattern = group.sub(r"\1", pattern)
+    groups[0] = pattern
+    operator = (_EXTENDED_OPERATOR if extended else _BASIC_OPERATOR).search(pattern)
+    used = {int(number or 0) for number in _BACK_REFERENCE.findall(step["new"])}
+    if not all(_literal(groups.get(number, ""), extended) for number in used) or len(used) * len(pattern) > 2_000:
         return None
-    pattern = _ANCHORS.sub("", step["old"])
-    stem = pattern.removesuffix(".*").removeprefix(".*")
-    old = _literal(stem, extended)
-    if not old:
+    new = unescape(_BACK_REFERENCE.sub(lambda use: groups[int(use[1] or 0)], step["new"]))
+    old = unescape(pattern[: operator.start()].removesuffix(".") if operator else pattern)
+    if not old.strip() or (operator and not new.startswith(old.rstrip()) and not pattern.endswith(".*")):
         return None
-    new = old.join(unescape(piece) for piece in re.split(r"(?<!\\)&", step["new"]))
-    return Hunk(old, new, everywhere=not step["first"], whole_lines=stem != pattern), None
+    return Hunk(old, new, everywhere=not step["first"], whole_lines=bool(operator)), None
 
 
 def _line_change(step: re.Match[str], extended: bool) -> tuple[Hunk, tuple[int, int] | None] | None:

@@ -48,7 +48,7 @@ _NAMES: dict[Role, str] = {
     "fetch": "grep glob ls web_fetch web_search find_file search_dir search_file codebase_search",
     "run": "execute_ipython_cell run_ipython",
     "poll": "bash_output task_output write_stdin read_terminal",
-    # A subagent may change anything, and messages between agents are not outside effects.
+    # A subagent may change anything.
     "change": "task agent spawn_agent new_task followup_task send_input workflow kill_bash kill_shell goto",
     "none": "task_create task_update task_list task_get task_tracker submit skill tool_search close_agent"
     " report_findings",

@@ -7,12 +7,14 @@ from memory_core.detectors.condition import LastingDetector
 from memory_core.detectors.findings import Evidence, Finding, Part, Severity
 from memory_core.detectors.story import cut_the_trigger, excerpt, plural
 from memory_core.text import short_count
+from memory_core.window.evictions import opens_like_a_summary
 from memory_core.window.timeline import Change, Eviction, Turn
 
 # A window that is back at this share of its size before a compaction has refilled.
 _REFILLED = 0.9
 # In a smaller window the summary's own framing outweighs anything that could be freed.
 _MIN_WINDOW_TOKENS = 2_000
+_MIN_SUMMARISED_BLOCKS = 4
 _MAX_EMPTY_CHARS = 400
 # What is left of a summary without these is its content.
 _FRAMING = re.compile(
@@ -35,7 +37,7 @@ class CompactionThrash(LastingDetector):
 
     def on_window(self, change: Change) -> None:
         turn, eviction = change.turn, change.eviction
-        compaction = eviction if eviction and eviction.reason == "summary" and change.previous else None
+        compaction = eviction if eviction and change.previous and _is_surely_a_compaction(eviction) else None
         self._turns_since += 1
         if self._full_size is not None:
             self._watch_refill(turn, self._full_size, compaction)
@@ -84,6 +86,13 @@ class CompactionThrash(LastingDetector):
             self.prolong(self._finding, turn)
         else:
             self._finding = self.report(turn, "", Severity.WARNING, title, evidence, remedy, cause)
+
+
+def _is_surely_a_compaction(eviction: Eviction) -> bool:
+    """A message that only stands where a few others stood may be a new task, and no summary."""
+    is_announced = eviction.reported or any(stay.block.mark for stay in eviction.summaries) or not eviction.summaries
+    is_sweeping = len(eviction.stays) >= _MIN_SUMMARISED_BLOCKS
+    return eviction.reason == "summary" and (is_announced or is_sweeping or opens_like_a_summary(eviction.summary))
 
 
 def _is_empty(compaction: Eviction) -> bool:

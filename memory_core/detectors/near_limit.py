@@ -11,6 +11,8 @@ from memory_core.text import short_count
 from memory_core.window.timeline import Change, Turn
 
 _GROWTH_TURNS = 10
+# With this little room even a window that has stopped growing may not fit its reply.
+_LAST_SHARE = 0.05
 
 
 class NearLimit(Condition):
@@ -35,8 +37,8 @@ class NearLimit(Condition):
         growth = (self._sizes[-1] - self._sizes[0]) / max(1, len(self._sizes) - 1)
         room = max(0, limit - turn.tokens)
         turns_left = int(room / growth) if growth > 0 else None
-        is_urgent = room < limit * self.thresholds.output_reserve / 2 or (
-            turns_left is not None and turns_left <= self.thresholds.near_limit_turns
+        is_urgent = room <= limit * _LAST_SHARE or (
+            turns_left is not None and turns_left <= self.thresholds.near_limit_turns and len(self._sizes) > 2
         )
         severity = Severity.WARNING if is_urgent else Severity.INFO
         self.holds(turn, severity, lambda: self._account(turn, limit, growth, turns_left))

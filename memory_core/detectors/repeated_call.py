@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from math import ceil
 
 from memory_core.actions import identity
+from memory_core.actions.effects import LOCAL_HOST
 from memory_core.actions.model import Action, Effect, Verb
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.fetches.log import FetchLog, Refetch, changed_paths
@@ -30,6 +32,7 @@ class _Deed:
     evidence: Evidence
     requests: int
     changes: int
+    order: int
     loss: Loss | None = None
 
 
@@ -57,9 +60,12 @@ class RepeatedCall(Detector):
         if not call.failed and (keys := dict(identity.of_side_effects(call.name, call.arguments, call.actions))):
             block = call.result.block
             evidence = Evidence(Part.KNEW, call.turn.number, f"It ran {title_of(call)}", excerpt(block.text), block.id)
-            self._deeds.update(dict.fromkeys(keys, _Deed(evidence, self._requests.count, self._changes)))
+            self._deeds.update(
+                dict.fromkeys(keys, _Deed(evidence, self._requests.count, self._changes, self._reads.order))
+            )
             self._deeds_of_call[call.key] = list(keys)
-        refetch, tokens = self._fetches.refetch, call.result.block.tokens
+        refetch = self._fetches.refetch
+        tokens = ceil(refetch.share * call.result.block.tokens) if refetch else 0
         if refetch and not call.inherited and tokens >= self.thresholds.repeat_min_tokens:
             self._raise_refetch(call, refetch, tokens)
 
@@ -73,6 +79,11 @@ class RepeatedCall(Detector):
 
     def _is_meant(self, deed: _Deed, action: Action, call: Call) -> bool:
         if any(_ONCE_MORE.search(request.text) for request in self._requests.since(deed.requests)[-1:]):
+            return True
+        if action.path:
+            return self._reads.changed_at.get(action.path, 0) > deed.order
+        # An agent that has edited code and calls its own machine is testing.
+        if self._changes and any(LOCAL_HOST.search(word) for word in action.argv):
             return True
         words = (*action.argv, action.stdin) if action.argv else map(str, call.arguments.items())
         return self._changes > deed.changes and not any(_MESSAGE.search(word, 0, _SEARCHED_CHARS) for word in words)

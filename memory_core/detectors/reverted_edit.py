@@ -11,7 +11,7 @@ from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.edits import intent, language, wording
 from memory_core.detectors.edits.files import holds_piece
 from memory_core.detectors.edits.log import EditLog
-from memory_core.detectors.edits.model import Spot, Undo
+from memory_core.detectors.edits.model import Edit, Spot, Undo
 from memory_core.detectors.edits.swaps import Run
 from memory_core.detectors.findings import Evidence, Part, Severity, Status
 from memory_core.detectors.requests import Requests
@@ -66,10 +66,16 @@ class RevertedEdit(Detector):
         return not spot.was and self._was_moved(spot)
 
     def _was_moved(self, spot: Spot) -> bool:
-        return any(other.made == spot.made for other in self._recent_spots() if other.edit.in_view)
+        """Whether an edit in view has put the line somewhere else."""
+        return any(
+            any(other.made == spot.made for other in edit.spots)
+            or (edit.is_rewrite and not edit.spots and spot.made in (self._log.files[edit.path].content or ""))
+            for edit in self._recent_edits()
+            if edit.in_view
+        )
 
-    def _recent_spots(self) -> Iterator[Spot]:
-        return (spot for edit in islice(reversed(self._log.latest), _RECENT_EDITS) for spot in edit.spots)
+    def _recent_edits(self) -> Iterator[Edit]:
+        return islice(reversed(self._log.latest), _RECENT_EDITS)
 
     def _is_spent(self, run: Run, undo: Undo) -> bool:
         """Whether added lines are a helper that has become unused."""
@@ -77,7 +83,7 @@ class RevertedEdit(Detector):
         if not name or self._is_used(name, run, undo):
             return False
         undone = {spot.now for spot in undo.spots}
-        removed = (spot.was for spot in self._recent_spots() if spot.was not in undone)
+        removed = (spot.was for edit in self._recent_edits() for spot in edit.spots if spot.was not in undone)
         looked_up = (
             text
             for call in self._recent_calls

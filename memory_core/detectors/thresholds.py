@@ -20,7 +20,7 @@ class Thresholds(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     false_full_min_blocks: Annotated[
         int, Meta(ge=11, le=100_000, description="A window with fewer blocks is never falsely full.")
     ] = 30
-    false_full_min_tokens: Annotated[Tokens, Meta(description="A smaller window is never falsely full.")] = 8_000
+    false_full_min_tokens: Annotated[Tokens, Meta(description="A smaller window is never falsely full.")] = 16_000
     dilution_share: Annotated[Share, Meta(description="Copies take this share of a diluted window.")] = 0.3
     dilution_min_tokens: Annotated[Tokens, Meta(description="Fewer tokens of copies are no dilution.")] = 1_500
     dilution_similarity: Annotated[
@@ -31,9 +31,7 @@ class Thresholds(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         Meta(description="False fullness and dilution are warnings once the window fills this share of its limit."),
     ] = 0.5
     output_reserve: Annotated[Share, Meta(description="The share of the limit that is kept free for the reply.")] = 0.25
-    near_limit_turns: Annotated[Turns, Meta(description="Nearing the limit is a warning with this few turns left.")] = (
-        10
-    )
+    near_limit_turns: Annotated[Turns, Meta(description="Nearing the limit is a warning this few turns from it.")] = 5
     thrash_turns: Annotated[Turns, Meta(description="A window that is full again this soon has refilled.")] = 3
     thrash_refills: Annotated[int, Meta(ge=1, le=100, description="This many refills in a row are thrash.")] = 2
     compaction_min_freed: Annotated[Share, Meta(description="A compaction that frees a smaller share is futile.")] = 0.1

@@ -14,18 +14,24 @@ _NOT_YET = re.compile(
     r"|进行中|运行中|排队中|等待中|处理中",
     re.IGNORECASE,
 )
+# No amount of waiting mends these.
+_HOPELESS = re.compile(
+    r"command not found|not a git repo|permission denied|unknown (?:flag|option)|usage:", re.IGNORECASE
+)
 _LOG = re.compile(r"\.(?:log|out|output|pid|status)$|(?:^|/)logs?/")
 
 
 def is_polling(call: Call) -> bool:
     telling = [action for action in call.actions if action.effect is not Effect.NONE]
+    if call.failed and _HOPELESS.search(call.output or "", 0, _MAX_STATUS_CHARS):
+        return False
     if is_pause(call) or (telling and all(map(_looks_at_state, telling))):
         return True
     output = call.output or ""
     if call.failed or len(output) > 2 * _MAX_STATUS_CHARS or any(_is_source_code(action) for action in telling):
         return False
     status = payload(output)
-    return len(status) <= _MAX_STATUS_CHARS and _NOT_YET.search(status) is not None
+    return len(status) <= _MAX_STATUS_CHARS and " | " not in status and _NOT_YET.search(status) is not None
 
 
 def is_pause(call: Call) -> bool:

@@ -10,6 +10,7 @@ from memory_core.jsonio import Json, loads
 from memory_core.window.blocks import Block, Kind, Source
 from memory_core.window.timeline import Call, Stay, Turn
 
+_DEPARTED_CALLS = 200
 _PLACEHOLDER_CHARS = 200
 _PLACEHOLDER = re.compile(
     r"\s*(?:[\[<(][^\n]*(?:cleared|omitted|elided|masked|pruned|evicted|已清除|已省略)[^\n]*[\]>)]"
@@ -22,6 +23,7 @@ class CallBook:
     def __init__(self, interpreter: actions.Interpreter) -> None:
         self._interpreter = interpreter
         self._by_block: dict[int, Call] = {}
+        self._departed: deque[Call] = deque()
         self._ids: set[str] = set()
         self._ids_are_reused = False
         self._replied: list[Call] = []
@@ -53,7 +55,16 @@ class CallBook:
                 this_round.clear()
                 if self._link_result(stay, replied, vacated):
                     news.add(stay)
+        self._let_go([*left, *(stay for stay in entered if stay.left)])
         return news
+
+    def _let_go(self, left: Sequence[Stay]) -> None:
+        """A call holds its text, so one that left long ago is forgotten. If it ever returns, it is history."""
+        while len(self._departed) > _DEPARTED_CALLS:
+            call = self._departed.popleft()
+            if call.record and call.record.left and self._by_block.get(call.record.block.key) is call:
+                del self._by_block[call.record.block.key]
+        self._departed.extend(stay.call for stay in left if stay.call and stay is stay.call.record)
 
     def _link_call(
         self, stay: Stay, fresh: bool, made_by: Turn, replied: list[Call], vacated: dict[tuple[Kind, str], deque[Call]]
@@ -70,6 +81,7 @@ class CallBook:
         if not call:
             call, is_news = self._new_call(block, made_by, inherited=not fresh), True
         stay.call, call.record = call, stay
+        self._by_block[block.key] = call
         return is_news
 
     def _await_result(self, stay: Stay, this_round: set[str]) -> None:
@@ -121,9 +133,7 @@ class CallBook:
         arguments = arguments_of(block)
         done = self._interpreter.actions(block.name, arguments)
         label = actions.describe(block.name, arguments, done)
-        call = Call(f"{turn.key}/{place}", turn, block, arguments, done, label, inherited)
-        self._by_block[block.key] = call
-        return call
+        return Call(f"{turn.key}/{place}", turn, block, arguments, done, label, inherited)
 
 
 def is_placeholder(text: str) -> bool:

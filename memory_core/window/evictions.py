@@ -42,6 +42,10 @@ def find_summaries(diff: Diff, reports: Sequence[Report]) -> list[Stay]:
     return _summary_by_place(diff, texts)
 
 
+def opens_like_a_summary(text: str) -> bool:
+    return _SUMMARY_OPENING.search(text, 0, _OPENING_CHARS) is not None
+
+
 def _summary_by_place(diff: Diff, texts: list[Stay]) -> list[Stay]:
     history = [stay for stay in diff.left if stay.source not in _STANDING]
     if not history or not texts:
@@ -57,7 +61,7 @@ def _summary_by_place(diff: Diff, texts: list[Stay]) -> list[Stay]:
             continue
         in_place = _place(diff, stay) in vacated
         displaces_history = in_place or stay not in diff.appended
-        if displaces_history and _SUMMARY_OPENING.search(stay.block.text, 0, _OPENING_CHARS):
+        if displaces_history and opens_like_a_summary(stay.block.text):
             return [stay]
         if in_place and first_in_place[_place(diff, stay)] is stay and _stands_in(stay, history, diff):
             return [stay]

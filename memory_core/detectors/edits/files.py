@@ -43,8 +43,7 @@ class File:
         self.show(text)
         if text is None:
             return []
-        lines = plain_lines(text)
-        return list(self._against_spots(lines)) if before is None else swaps_between(plain_lines(before), lines)
+        return list(self._against_spots(text)) if before is None else swaps_between(before, text)
 
     def edit(self, action: Action) -> list[Swap]:
         if not 0 < len(action.hunks) <= _MAX_HUNKS:
@@ -78,7 +77,7 @@ class File:
         self.show(head + hunk.new + tail)
         above = "\n".join(head.rsplit("\n", _CONTEXT_LINES + 1)[-_CONTEXT_LINES - 1 :])
         below = "\n".join(tail.split("\n", _CONTEXT_LINES + 1)[: _CONTEXT_LINES + 1])
-        return swaps_between(plain_lines(above + hunk.old + below), plain_lines(above + hunk.new + below))
+        return swaps_between(above + hunk.old + below, above + hunk.new + below)
 
     def _without_content(self, hunk: Hunk) -> list[Swap]:
         """A piece of a line is laid into the whole line, where an earlier edit shows that."""
@@ -86,19 +85,21 @@ class File:
         if len(old) == 1:
             piece = Hunk(old[0], "\n".join(new), whole_lines=hunk.whole_lines)
             holders = [line for line in dict.fromkeys(spot.now for spot in self.spots) if holds_piece(line, piece.old)]
-            if holders and old[0] not in holders:
+            if holders and (hunk.whole_lines or old[0] not in holders) and old != new:
                 chosen = holders[-_MAX_HUNKS if hunk.everywhere else -1 :]
-                return [swap for line in chosen for swap in swaps_between([line], plain_lines(_replaced(line, piece)))]
-        swaps = swaps_between(old, new)
+                return [swap for line in chosen for swap in swaps_between(line, _replaced(line, piece))]
+        swaps = swaps_between(hunk.old, hunk.new)
         for swap in swaps:
             swap.is_piece = bool(swap.old) and swap.old in (old[0], old[-1])
         return swaps
 
-    def _against_spots(self, lines: list[str]) -> Iterator[Swap]:
+    def _against_spots(self, content: str) -> Iterator[Swap]:
         """What a whole new text does to the lines that earlier edits changed, where the rest is unknown."""
+        spots = [spot for spot in self.spots[-_MAX_HUNKS:] if not spot.is_layout]
+        lines = plain_lines(content) if spots else []
         present, text = set(lines), "\n".join(lines)
         runs: dict[Run, Run] = {}
-        for spot in self.spots[-_MAX_HUNKS:]:
+        for spot in spots:
             run = runs.setdefault(spot.run, Run([], []))
             if spot.now and (spot.now in present or (spot.is_piece and holds_piece(text, spot.now))):
                 continue

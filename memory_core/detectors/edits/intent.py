@@ -101,9 +101,12 @@ def _changes_course(request: str, subject: Subject, purpose: str) -> bool:
     files = {name.lower() for name in language.FILE_NAME.findall(request)}
     if files and subject.file_name not in files:
         return False
-    is_short = len(request) <= _SHORT_REQUEST_CHARS
     if language.asks(language.UNDO, request):
         return True
-    return language.asks(language.TURN, request) and (
-        is_short or bool(language.words([purpose]) & language.words([request]))
-    )
+    if len(request) > _SHORT_REQUEST_CHARS and not language.words([purpose]) & language.words([request]):
+        return False
+    if language.asks(language.TURN, request):
+        return True
+    is_new_work = language.MOVING_ON.search(request) or language.ADDITION.search(request)
+    statements = (part for part in re.findall(r"[^.!?。！？\n]+[?？]?", request) if not part.endswith(("?", "？")))
+    return not is_new_work and any(map(language.STATEMENT.search, statements))

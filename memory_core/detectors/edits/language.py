@@ -38,6 +38,17 @@ ADDITION = _cues(
     r"add write document append create run check look explain describe review read show list summari[sz]e tell",
     "添加 增加 加上 加个 加一 新增 补充 补上 写 运行 看 检查 解释 说明",
 )
+# Tells how things stand, or must stand: a complaint or a requirement, which the agent has to act on.
+STATEMENT = _cues(
+    r"is are was were isn't aren't has have keeps? gets? getting says? said reports? wants? needs? should must"
+    r" fails? failing crash\w* slower",
+    "反馈 说 要求 必须 应该 不[^错] 没[^问] 出现 导致 变[得慢] 报错 投诉",
+)
+MOVING_ON = _cues(
+    r"^\W*(?:\w+\W+){0,3}(?:now|next|also|then|meanwhile) continue carry_on keep_going go_(?:on|ahead) proceed"
+    r" move_on moving_on unrelated separately by_the_way btw good great fine perfect nice works",
+    "接下来 下一步 然后 另外 顺便 继续 接着 很好 不错 没问题",
+)
 TEMPORARY = _cues(
     r"temporar\w+ for_(?:a_moment|now_to|debugging) just_to_(?:see|check|test|confirm|try) to_(?:debug|reproduce)"
     r" (?:then|and|afterwards?)_(?:revert|undo|restore|(?:put|change|set|switch)_(?:\S+_){1,3}back)",
@@ -55,10 +66,12 @@ TIDYING = _cues(
 )
 # In a summary: a change of a stated sort was made.
 CHANGED = _cues(
-    r"added removed deleted dropped raised lowered increased decreased reduced bumped renamed switched replaced set"
-    r" changed converted migrated moved introduced inserted enabled disabled wrapped guarded pinned upgraded extended"
-    r" fixed now (?:turned|commented)_(?:on|off|out) made doubled shortened swapped implemented applied patched",
-    "已 了 改为 改成 调到 调为 调整为 提高到 降到 换成 新增 现在 → -> =>",
+    r"(?!(?:look|review|check|inspect|examin|open|search|view|explor|analy[sz]|investigat|identifi|notic|ask|request"
+    r"|want|ne|spe|start|discuss|confirm|verifi|test|fail|pass|us|relat|call|nam|locat|defin|stor|bas|learn|scann"
+    r"|studi|list|trac|report|edit|modifi|updat|touch|work|consider|mention|skimm|brows|expect|finish|complet)ed\b)"
+    r"[a-z]{2,}ed set made put split cut took now",
+    "已(?!经?[看读阅查检分了浏完]) [加改删除换调升降整增设置复掉用]了"
+    " 改为 改成 调到 调为 调整为 提高到 降到 换成 新增 → -> =>",
 )
 TOUCHED = _cues(r"edited modified updated touched wrote rewrote changes? edits?", "修改 更新 改动")
 NOT_DONE = _cues(
@@ -71,7 +84,7 @@ FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,80}\.[A-Za-z]{1,5}\b(?!\()", re.ASCII
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
 _NAME = re.compile(r"[A-Za-z_]\w*|\d+(?:\.\d+)*|[\u4e00-\u9fff]+", re.ASCII)
 _HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|[sey])$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ion|es|ed|[sey])$")
 _COMMON_WORDS = """
     the and for not but with from into that this then than them they its was were are has have had will would can could
     should please now also all any some each one two new old use using make made get set add fix let you your our out
@@ -79,6 +92,17 @@ _COMMON_WORDS = """
     def class return self import const var function func public private static void else elif int str string
     none null nil true false file code line change edit update src lib main test value user work
 """
+
+
+# What Chinese prose calls the things that code names in English.
+_GLOSSARY = {
+    "缓存": "cache", "超时": "timeout", "重试": "retry", "连接": "connection pool", "日志": "log", "索引": "index",
+    "端口": "port", "校验": "validate", "验证": "validate verify", "分页": "page", "线程": "thread", "并发": "worker",
+    "进程": "worker", "限制": "limit", "上限": "max limit", "限流": "rate limit", "版本": "version", "排序": "sort",
+    "权限": "permission", "密码": "password", "颜色": "color", "批量": "batch", "批次": "batch", "大小": "size",
+    "过期": "expire ttl", "间隔": "interval", "延迟": "delay", "编码": "encoding", "时区": "timezone", "加锁": "lock",
+    "事务": "transaction", "折扣": "discount", "税率": "tax", "阈值": "threshold", "副本": "replica", "内存": "memory",
+}  # fmt: skip
 
 
 def _stem(word: str) -> str:
@@ -92,7 +116,8 @@ def words(texts: Iterable[str]) -> set[str]:
     """The stems of the words in prose or in identifiers, the numbers, and pairs of Chinese characters."""
     text = "\n".join(texts)
     pieces = {_stem(piece) for piece in set(_PIECE.findall(text)) if len(piece) > 2 or piece[0].isdigit()}
-    return (pieces - _COMMON).union(() if text.isascii() else _HAN_PAIR.findall(text))
+    pairs = set(() if text.isascii() else _HAN_PAIR.findall(text))
+    return (pieces - _COMMON) | pairs | {_stem(word) for pair in pairs for word in _GLOSSARY.get(pair, "").split()}
 
 
 def names(texts: Iterable[str]) -> set[str]:

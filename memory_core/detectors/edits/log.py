@@ -118,7 +118,7 @@ class EditLog(Detector):
         if action.verb is Verb.DELETE:
             self._end(file.edits)
         elif swaps:
-            self._take_back(undo_by(swaps, file.spots))
+            self._take_back(undo_by(swaps, file.spots, action.verb is Verb.WRITE))
         is_output = file.is_new and action.verb is Verb.WRITE and action.content is None and not action.origin
         if not is_output and path not in self._made:
             self._add(action, call)

@@ -19,6 +19,11 @@ class Spot:
     place: Place
     is_piece: bool
 
+    @property
+    def is_layout(self) -> bool:
+        """It stands for lines that were only indented or reordered."""
+        return "\n" in self.made or self.was[:1].isspace() or self.made[:1].isspace()
+
 
 @dataclass(slots=True, eq=False)
 class Edit:

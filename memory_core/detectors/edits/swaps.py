@@ -15,6 +15,7 @@ _CONTEXT_LINES = 3
 _LOOKAHEAD = 8
 _MIN_LIKENESS = 0.5
 _MAX_LINE_CHARS = 2_000
+_MAX_REARRANGED = 20
 MAX_SWAPS = 1_000
 
 
@@ -73,14 +74,25 @@ def likeness(one: str, other: str) -> float:
     return _weight(shared) / min(_weight(first), _weight(second))
 
 
-def swaps_between(old: Sequence[str], new: Sequence[str]) -> list[Swap]:
+def swaps_between(old_text: str, new_text: str) -> list[Swap]:
+    old, new = plain_lines(old_text), plain_lines(new_text)
     swaps: list[Swap] = []
     for removed, added in _runs(old, new):
         room = MAX_SWAPS - len(swaps)
         if room <= 0:
             break
         swaps += _paired(old, new, removed[:room], added[:room])
-    return swaps
+    return swaps or _rearranged(old_text, new_text)
+
+
+def _rearranged(old_text: str, new_text: str) -> list[Swap]:
+    """A few lines that were only indented or put in another order count as one line, spaces and all."""
+    old, new = ([line.rstrip() for line in text.split("\n") if line.strip()] for text in (old_text, new_text))
+    differing = [at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b]
+    if len(old) != len(new) or not differing or differing[-1] - differing[0] > _MAX_REARRANGED:
+        return []
+    before, after = ("\n".join(lines[differing[0] : differing[-1] + 1]) for lines in (old, new))
+    return [Swap(before, after, Run([], []))] if is_telling(before) and len(before) <= _MAX_LINE_CHARS else []
 
 
 def _runs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range, range]]:

@@ -1,10 +1,12 @@
 """Which lines of earlier edits a change takes back, and which it only changes further."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from memory_core.detectors.edits.files import holds_piece
+from memory_core.detectors.edits.language import words
 from memory_core.detectors.edits.model import Edit, Spot, Undo
 from memory_core.detectors.edits.swaps import NOWHERE, TOKEN, Swap
 
@@ -12,11 +14,12 @@ from memory_core.detectors.edits.swaps import NOWHERE, TOKEN, Swap
 _SHORT_RUN = 6
 _MAX_TOKENS = 120
 _MAX_PIECES = 50
+_SEPARATOR = re.compile(r"[,&|]|\b(?:and|or)\b")
 
 
-def undo_by(swaps: list[Swap], spots: list[Spot]) -> list[Undo]:
-    """Also brings the spots up to date."""
-    taken_back = [*_reworded_back(swaps, spots), *_removed_again(swaps, spots), *_put_back(swaps, spots)]
+def undo_by(swaps: list[Swap], spots: list[Spot], is_rewrite: bool) -> list[Undo]:
+    """Also brings the spots up to date. `is_rewrite` says that the swaps come from writing the whole file."""
+    taken_back = [*_reworded_back(swaps, spots), *_removed_again(swaps, spots, is_rewrite), *_put_back(swaps, spots)]
     by_edit: dict[Edit, list[Spot]] = defaultdict(list)
     for spot in dict.fromkeys(taken_back):
         by_edit[spot.edit].append(spot)
@@ -48,14 +51,24 @@ def _reworded_back(swaps: list[Swap], spots: list[Spot]) -> Iterator[Spot]:
 
 
 def _reverses(spot: Spot, swap: Swap) -> bool:
+    if spot.is_layout:
+        return False
     if swap.old.replace(spot.now, spot.was) == swap.new:
         return True
     made = _token_changes(spot.was, spot.made)
     return any(
-        (old, new) == (was, became) and (left == its_left or right == its_right)
+        ((old, new) == (was, became) and (left == its_left or right == its_right))
+        or (not old and not was and _is_item_of(new, became))
+        or (not new and not became and _is_item_of(old, was))
         for old, new, left, right in _token_changes(swap.new, swap.old)
         for was, became, its_left, its_right in made
     )
+
+
+def _is_item_of(part: str, whole: str) -> bool:
+    """Whether some tokens are a whole argument or condition of a longer run."""
+    items = [{item.strip() for item in _SEPARATOR.split(tokens)} - {""} for tokens in (part, whole)]
+    return bool(items[0]) and items[0] <= items[1] and _SEPARATOR.search(part) is not None
 
 
 def _token_changes(old_line: str, new_line: str) -> list[tuple[str, str, str, str]]:
@@ -68,17 +81,23 @@ def _token_changes(old_line: str, new_line: str) -> list[tuple[str, str, str, st
     ]
 
 
-def _removed_again(swaps: list[Swap], spots: list[Spot]) -> list[Spot]:
-    """Added lines that are deleted with nothing new in their place."""
-    old_lines = {spot.was for spot in spots}
+def _removed_again(swaps: list[Swap], spots: list[Spot], is_rewrite: bool) -> list[Spot]:
+    """Added lines that are deleted with no successor.
+
+    In an edit, whatever takes their place succeeds them. In a rewrite from a stale copy, new lines can stand there
+    by chance, so a successor must share a word with them.
+    """
+    old_lines = {"", *(spot.was for spot in spots)}
     moved = {swap.new for swap in swaps}
-    fresh = {run for run in {swap.run for swap in swaps} if not old_lines.issuperset(run.added)}
-    return _enough_of_their_runs([
-        spot
-        for spot, swap in _matches(swaps, [spot for spot in spots if not spot.was])
-        if (not swap.new or swap.new in spot.place.above + spot.place.below) and swap.run not in fresh
-        and swap.old not in moved and len(swap.old) >= len(spot.now)
-    ])  # fmt: skip
+    newcomers = {run: set(run.added) - old_lines for run in {swap.run for swap in swaps}}
+    gone = []
+    for spot, swap in _matches(swaps, [spot for spot in spots if not spot.was]):
+        successors = newcomers[swap.run] | ({swap.new} - old_lines - {*spot.place.above, *spot.place.below})
+        if is_rewrite and 0 < len(successors) <= _SHORT_RUN and not words(successors) & words(spot.run.added):
+            successors = set()
+        if not successors and swap.old not in moved and len(swap.old) >= len(spot.now):
+            gone.append(spot)
+    return _enough_of_their_runs(gone)
 
 
 def _put_back(swaps: list[Swap], spots: list[Spot]) -> list[Spot]:

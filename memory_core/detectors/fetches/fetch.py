@@ -19,15 +19,19 @@ class Fetch:
     lines: bytes
     # The result, as the first part of a story.
     evidence: Evidence
-    # The lines of a file that were asked for; None for all of it, or where that is not known.
+    # The lines that a single read asked for; None for the whole file.
     span: tuple[int, int] | None = None
-    # It is the whole of one file and nothing else.
-    is_whole: bool = False
+    # It is one read and nothing else.
+    is_single: bool = False
     # How often this content had been fetched again, up to and including this fetch.
     repeats: int = 0
     loss: Loss | None = None
     # It left in a rewind, or its file has changed since.
     is_void: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.lines) // _HASH_BYTES
 
 
 def hash_lines(lines: Iterable[str]) -> bytes:
@@ -39,9 +43,9 @@ def holders(fetch: Fetch, earlier: Iterable[Fetch]) -> list[tuple[Fetch, int]]:
 
     Those in view come first, then those that left last.
     """
-    held = bytearray(len(fetch.lines) // _HASH_BYTES)
+    held = bytearray(fetch.size)
     found = []
-    for other in sorted(earlier, key=lambda other: (other.loss is not None, -(other.loss.turn if other.loss else 0))):
+    for other in sorted(earlier, key=_by_availability):
         for start, end in () if other.is_void else _shared(fetch, other):
             if added := held.count(0, start, end):
                 held[start:end] = b"\1" * (end - start)
@@ -49,15 +53,34 @@ def holders(fetch: Fetch, earlier: Iterable[Fetch]) -> list[tuple[Fetch, int]]:
     return [] if 0 in held else found
 
 
+def repeated_parts(fetch: Fetch, earlier: Iterable[Fetch]) -> list[tuple[Fetch, int]]:
+    """Of a result that joins several outputs, the parts that are an earlier fetch whole, and are not in view."""
+    others = [other for other in earlier if not other.is_void]
+    in_view = [other.lines for other in others if not other.loss]
+    latest = {other.lines: other for other in reversed(others) if other.is_single and other.lines in fetch.lines}
+    lost = [other for lines, other in latest.items() if not any(lines in seen for seen in in_view)]
+    return [(other, other.size) for other in sorted(lost, key=_by_availability)]
+
+
+def _are_apart(one: tuple[int, int] | None, other: tuple[int, int] | None) -> bool:
+    if not one or not other or min(one[0], other[0]) < 0:
+        return False
+    return one[1] < other[0] or other[1] < one[0]
+
+
+def _by_availability(fetch: Fetch) -> tuple[bool, int]:
+    return fetch.loss is not None, -fetch.loss.turn if fetch.loss else 0
+
+
 def _shared(fetch: Fetch, other: Fetch) -> list[tuple[int, int]]:
     """The runs of this fetch's lines that the other held."""
     new, old = fetch.lines, other.lines
-    if fetch.span and other.span and (fetch.span[1] < other.span[0] or other.span[1] < fetch.span[0]):
+    if _are_apart(fetch.span, other.span):
         return []
     if new == old:
-        return [(0, len(new) // _HASH_BYTES)]
+        return [(0, fetch.size)]
     # Asking the same and getting something else shows a change, even if the new lines are a part of the old.
-    if fetch.signature == other.signature or (fetch.is_whole and other.is_whole):
+    if fetch.signature == other.signature or (fetch.is_single and other.is_single and fetch.span == other.span):
         return []
     runs = []
     if new in old:

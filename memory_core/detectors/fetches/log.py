@@ -8,9 +8,9 @@ from memory_core.actions import identity
 from memory_core.actions.content import file_text, payload, without_clocks
 from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
 from memory_core.actions.paths import is_under
-from memory_core.actions.results import took_effect
+from memory_core.actions.results import returns_file, took_effect
 from memory_core.detectors.base import Casebook, Detector
-from memory_core.detectors.fetches.fetch import Fetch, hash_lines, holders
+from memory_core.detectors.fetches.fetch import Fetch, hash_lines, holders, repeated_parts
 from memory_core.detectors.findings import Evidence, Part
 from memory_core.detectors.story import Loss, excerpt, title_of
 from memory_core.detectors.waiting import is_polling
@@ -28,6 +28,8 @@ class Refetch(NamedTuple):
     # Of the fetches that held its content, the last to leave.
     earlier: Fetch
     loss: Loss
+    # How much of the result had been fetched before.
+    share: float
 
 
 class FetchLog(Detector):
@@ -51,7 +53,8 @@ class FetchLog(Detector):
             for path in [path for path in self._shelves if is_under(path, folder) and path]:
                 self._void(path)
         effects = {action.effect for action in call.actions} - {Effect.NONE}
-        if call.failed or not call.result or not call.output or effects & {Effect.CHANGE, Effect.SIDE_EFFECT}:
+        acts = not effects.isdisjoint((Effect.CHANGE, Effect.SIDE_EFFECT))
+        if call.failed or not call.result or not call.output or (acts and not returns_file(call.actions)):
             return
         if effects and not is_polling(call):
             self._record(call, call.output, call.result.block.id, Effect.RUN in effects)
@@ -79,11 +82,16 @@ class FetchLog(Detector):
         signature = identity.of_call(call.name, call.arguments, call.actions)
         evidence = Evidence(Part.KNEW, call.turn.number, f"It had the result of {title_of(call)}", excerpt(text), block)
         fetch = Fetch(call.key, signature, lines, evidence)
-        if len(reads) == 1 and all(action is reads[0] or action.effect is Effect.NONE for action in call.actions):
-            span = reads[0].lines
-            fetch.span, fetch.is_whole = (span if span and span[0] > 0 else None), span is None
+        telling = sum(action.effect is not Effect.NONE for action in call.actions)
+        if len(reads) == telling == 1:
+            fetch.span, fetch.is_single = reads[0].lines, True
         shelves = [self._shelf(path, key) for path, key in self._places(call, reads, signature, is_run)]
-        self._compare(fetch, holders(fetch, dict.fromkeys(other for shelf in shelves for other in reversed(shelf))))
+        held = holders(fetch, _newest_first(shelves))
+        if not held and reads and telling > 1:
+            earlier = _newest_first([self._shelf(read.path, Verb.READ) for read in reads[:_REMEMBERED]])
+            spans = {read.lines for read in reads}
+            held = [part for part in repeated_parts(fetch, earlier) if part[0].span in spans]
+        self._compare(fetch, held)
         self._by_call[call.key] = fetch
         for shelf in shelves:
             shelf.append(fetch)
@@ -95,7 +103,7 @@ class FetchLog(Detector):
         is_repeat = 2 * sum(lines for _, lines in lost) > sum(lines for _, lines in held)
         fetch.repeats = max((other.repeats for other, _ in held), default=0) + is_repeat
         if is_repeat and (loss := lost[0][0].loss):
-            self.refetch = Refetch(fetch, lost[0][0], loss)
+            self.refetch = Refetch(fetch, lost[0][0], loss, min(1, sum(lines for _, lines in held) / fetch.size))
 
     def _places(self, call: Call, reads: list[Action], signature: int, is_run: bool) -> list[tuple[str, Hashable]]:
         if is_run:
@@ -117,6 +125,10 @@ class FetchLog(Detector):
     def _forget(self, fetch: Fetch) -> None:
         fetch.is_void = True
         self._by_call.pop(fetch.call_key, None)
+
+
+def _newest_first(shelves: list[deque[Fetch]]) -> list[Fetch]:
+    return list(dict.fromkeys(fetch for shelf in shelves for fetch in reversed(shelf)))
 
 
 def changed_paths(call: Call) -> list[str]:

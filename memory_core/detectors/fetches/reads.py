@@ -36,7 +36,7 @@ class ReadLog(Detector):
         self.views: dict[str, dict[Stay, View]] = defaultdict(dict)
         # Counts results, so that reads and edits can be put in order.
         self.order = 0
-        self._changed_at: dict[str, int] = {}
+        self.changed_at: dict[str, int] = {}
 
     def fact_of(self, path: str) -> Fact | None:
         return self.book.facts.get(self.book.make_id(FactKind.READ, path))
@@ -44,7 +44,7 @@ class ReadLog(Detector):
     def on_result(self, call: Call) -> None:
         self.order += 1
         for path in changed_paths(call):
-            self._changed_at[path] = self.order
+            self.changed_at[path] = self.order
         if call.result and call.result.source is Source.FILE:
             self._show(call.result, call)
 
@@ -80,7 +80,7 @@ class ReadLog(Detector):
             return
         del self.views[path]
         if view and (fact := self.fact_of(path)):
-            is_outdated = self._changed_at.get(path, 0) > view.order
+            is_outdated = self.changed_at.get(path, 0) > view.order
             fact.move(Status.LIFTED if is_rewind or is_outdated else Status.LOST, turn)
             self.book.put_fact(fact)
 
