@@ -53,7 +53,9 @@ class _Api(NinjaAPI):
 api = _Api(
     title="Lapse", version=version("lapse"), auth=READ, parser=_JsonParser(), docs_url=None, urls_namespace="api"
 )
+api.add_router("", "dashboard.accounts.api.router")
 api.add_router("", "dashboard.agent_sessions.api.router")
+api.add_router("", "dashboard.alerts.api.router")
 api.add_router("", "dashboard.findings.api.router")
 
 

@@ -6,7 +6,7 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
 
-TASK_MODULES = ["dashboard.agent_sessions.tasks", "dashboard.findings.tasks"]
+TASK_MODULES = ["dashboard.agent_sessions.tasks", "dashboard.alerts.tasks", "dashboard.findings.tasks"]
 
 
 def new_app() -> Celery:

@@ -1,5 +1,6 @@
 """Write transactions, locks, and bulk statements for the paths where the ORM's cost per row would dominate."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -10,6 +11,8 @@ from typing import Any, TypeVar
 from django.db import InterfaceError, OperationalError, connection, connections, models, transaction
 
 from dashboard.fields import AnyJson, AnyText
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -48,6 +51,16 @@ def reconnecting() -> Iterator[None]:
     except UNAVAILABLE:
         connection.close()
         raise
+
+
+@contextmanager
+def riding_out_outages() -> Iterator[None]:
+    """For tasks, which the sweep starts again once the database is back."""
+    try:
+        with reconnecting():
+            yield
+    except UNAVAILABLE as error:
+        logger.warning("The database is away (%s).", type(error).__name__)
 
 
 def empty_journal() -> None:

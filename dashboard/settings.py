@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "dashboard",
     "dashboard.accounts",
     "dashboard.agent_sessions",
+    "dashboard.alerts",
     "dashboard.findings",
     "dashboard.ingest",
     "dashboard.search",
@@ -57,6 +58,10 @@ MIDDLEWARE = [
 ROOT_URLCONF = "dashboard.urls"
 ASGI_APPLICATION = "dashboard.asgi.application"
 LOGIN_URL = "sign-in"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
 TEMPLATES: list[dict[str, Any]] = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -109,7 +114,11 @@ if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "lapse:", "socket_connect_timeout": 2}
 CELERY_TASK_DEFAULT_QUEUE = "analysis"
-CELERY_TASK_ROUTES = {"dashboard.agent_sessions.*": {"queue": "upkeep"}}
+CELERY_TASK_ROUTES = {
+    "dashboard.agent_sessions.*": {"queue": "upkeep"},
+    "dashboard.alerts.tasks.dispatch": {"queue": "dispatch"},
+    "dashboard.alerts.tasks.deliver": {"queue": "deliveries"},
+}
 CELERY_TASK_IGNORE_RESULT = True
 # Tasks are only wake-ups, and the sweep sends a lost one again.
 CELERY_TASK_PUBLISH_RETRY = False
@@ -119,8 +128,15 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "analysis": {"task": "dashboard.findings.tasks.sweep", "schedule": 1, "options": {"expires": 2}},
+    "alerts": {"task": "dashboard.alerts.tasks.dispatch", "schedule": 1, "options": {"expires": 2}},
     "clean-up": {"task": "dashboard.agent_sessions.tasks.clean_up", "schedule": 600, "options": {"expires": 600}},
 }
+
+ALLOW_PRIVATE_TARGETS = env.bool("LAPSE_ALLOW_PRIVATE_TARGETS", False)
+EMAIL_HOST, EMAIL_TIMEOUT = "", 10
+DEFAULT_FROM_EMAIL = env.str("LAPSE_EMAIL_FROM", "lapse@localhost")
+if env.str("LAPSE_EMAIL_URL", ""):
+    globals().update(env.email_url("LAPSE_EMAIL_URL"))
 
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -128,8 +144,15 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "none": {"class": "logging.NullHandler"},
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django's warnings for 4xx answers hold the path, which may be a sign-in link.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        # Django's warnings for 4xx answers hold the path, which may be a sign-in link.
+        "django": {"handlers": [], "level": "ERROR"},
+        # These would log the URLs of alert targets, which hold credentials.
+        **{name: {"handlers": ["none"], "propagate": False} for name in ("apprise", "urllib3")},
+    },
 }

@@ -7,4 +7,5 @@ urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", api.urls),
     path("", include("dashboard.accounts.urls")),
+    path("p/<int:project_id>/", include("dashboard.alerts.urls")),
 ]

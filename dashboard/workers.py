@@ -7,7 +7,12 @@ from celery import beat
 from dashboard.celery import app, new_app
 
 # Each queue has a worker of its own, so that none can hold up another.
-POOLS: dict[str, dict[str, object]] = {"analysis": {"pool": "solo"}, "upkeep": {"pool": "solo"}}
+POOLS: dict[str, dict[str, object]] = {
+    "analysis": {"pool": "solo"},
+    "dispatch": {"pool": "solo"},
+    "deliveries": {"pool": "threads", "concurrency": 32},
+    "upkeep": {"pool": "solo"},
+}
 
 
 def start_embedded() -> None:

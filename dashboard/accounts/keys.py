@@ -33,6 +33,13 @@ def create_key(project: Project, scope: Scope = Scope.ADMIN, name: str = "") -> 
     return token
 
 
+def revoke(key: ApiKey) -> None:
+    key.revoked = key.revoked or timezone.now()
+    with db.writing():
+        key.save(update_fields=["revoked"])
+    forget_recent_keys()
+
+
 def recent_key(authorization: str) -> ApiKey | None:
     """The key, if it was checked a moment ago. This never touches the database."""
     checked, key = _recent.get(_digest_in(authorization), (0.0, None))

@@ -17,8 +17,10 @@ LIFETIME = timedelta(hours=1)
 def operator() -> User:
     """Whoever can run `lapse` against the database. They can read all of it anyway, so they own every project."""
     with db.writing():
-        return User.objects.filter(is_superuser=True).order_by("id").first() or User.objects.create(
-            username="operator", is_superuser=True, password=make_password(None)
+        unusable = {"is_superuser": True, "password": make_password(None)}
+        return (
+            User.objects.filter(is_superuser=True).order_by("id").first()
+            or (User.objects.get_or_create(username="operator", defaults=unusable)[0])
         )
 
 

@@ -82,3 +82,21 @@ class SignInLink(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
     digest = models.CharField(max_length=64, unique=True)
     expires = models.DateTimeField()
+
+
+class Invitation(models.Model):
+    """A link that lets one person join, once."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    invited_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+
+class SignInAttempt(models.Model):
+    """A password that was tried and not accepted. Names are hashed, as people type passwords there by mistake."""
+
+    name = models.CharField(max_length=64)
+    address = models.CharField(max_length=64)
+    time = models.DateTimeField()

@@ -6,7 +6,7 @@ from dashboard.celery import app
 
 @app.task
 def clean_up() -> None:
-    with db.reconnecting(), db.holding(db.Lock.CLEAN_UP) as is_mine:
+    with db.riding_out_outages(), db.holding(db.Lock.CLEAN_UP) as is_mine:
         for project in Project.objects.all() if is_mine else ():
             while deletion.apply_retention(project):
                 project.refresh_from_db()

@@ -7,11 +7,11 @@ import msgspec
 
 from dashboard.agent_sessions.models import Report, Session, Turn
 from dashboard.agent_sessions.windows import FrameReader, StoredFrame
-from dashboard.findings.signals import AnalyzedTurn
 from memory_core.analysis import Analysis, Options
 from memory_core.detectors.registry import DETECTORS
 from memory_core.events import RuleFile
 from memory_core.totals import Totals, cost_of
+from memory_core.window.timeline import Change
 
 _BYTES_PER_TOKEN, _BYTES_PER_BLOCK, _BYTES_PER_ANALYSIS = 4, 1_000, 50_000
 
@@ -37,7 +37,7 @@ class Progress:
     def begin(cls, session: Session) -> "Progress":
         return cls(Analysis(session.name, options_for(session), (*DETECTORS, Totals)), FrameReader(session.pk))
 
-    def feed(self, stored: StoredFrame) -> tuple[AnalyzedTurn, float | None]:
+    def feed(self, stored: StoredFrame) -> tuple[Change, float | None]:
         """The turn's analysis, and its own cost."""
         change = self.analysis.feed(stored.frame)
         self.turn = stored.frame.number
@@ -45,7 +45,7 @@ class Progress:
         self.weight += sum(_BYTES_PER_BLOCK + _BYTES_PER_TOKEN * stay.block.tokens for stay in change.entered)
         if (cost := cost_of(change.turn)) is not None:
             self.cost = (self.cost or 0) + cost
-        return AnalyzedTurn(change, stored.time, self.cost), cost
+        return change, cost
 
     def is_current(self, session: Session) -> bool:
         """Another worker may have had the session in between."""

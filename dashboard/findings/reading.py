@@ -1,8 +1,10 @@
 """Stored findings and facts, read back."""
 
 import msgspec
+from django.db.models import QuerySet
 
 from dashboard.agent_sessions.models import Session
+from dashboard.findings import models
 from dashboard.findings.models import Finding
 from dashboard.findings.triage import dismissed_rules
 from memory_core.detectors.findings import Fact, Status
@@ -34,11 +36,11 @@ def finding_path(session: Session, uid: str) -> str:
     return f"{session.get_absolute_url()}?finding={uid}"
 
 
-def facts_of(session: Session, **where: object) -> list[Fact]:
-    return msgspec.convert(list(session.facts.filter(**where).values_list("data", flat=True)), list[Fact])
+def as_facts(rows: QuerySet[models.Fact]) -> list[Fact]:
+    return msgspec.convert(list(rows.values_list("data", flat=True)), list[Fact])
 
 
 def reminders_for(session: Session, max_tokens: int) -> str:
     dismissed = dismissed_rules(session)
-    lost = facts_of(session, status__in=(Status.LOST, Status.UNKNOWN))
+    lost = as_facts(session.facts.filter(status__in=(Status.LOST, Status.UNKNOWN)))
     return reminders([fact for fact in lost if fact.id not in dismissed], max_tokens)

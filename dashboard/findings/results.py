@@ -42,10 +42,9 @@ class Results:
         # New settings or detectors make no old turn news.
         self._news_after = session.analyzed_turn if is_reset else 0
         self._turn_rows: list[db.Row] = []
-        self._turns: list[signals.AnalyzedTurn] = []
+        self._changes: list[timeline.Change] = []
 
-    def add(self, turn_id: int, analyzed: signals.AnalyzedTurn, cost: float | None) -> None:
-        change = analyzed.change
+    def add(self, turn_id: int, change: timeline.Change, cost: float | None) -> None:
         if change.turn.number <= self.stored_up_to:
             self._forget_changes()
             return
@@ -53,12 +52,11 @@ class Results:
         by_source = [change.by_source.get(source, 0) for source in Source]
         cached = usage.cache_read if usage else None
         self._turn_rows.append((turn_id, by_source, cached, cost, broke and broke.block.key, change.skipped))
-        self._turns.append(analyzed)
+        self._changes.append(change)
 
     def save(self, is_complete: bool) -> bool:
         """Returns False, and writes nothing, if the session changed in a way that outdates this run."""
-        session = self._session
-        changes = [turn.change for turn in self._turns]
+        session, changes = self._session, self._changes
         stays = [self._stay_row(stay) for change in changes for stay in change.entered]
         departures = [
             (session.pk, stay.number, change.turn.number, stay.eviction is not None)
@@ -83,7 +81,7 @@ class Results:
             news = signals.News(
                 session,
                 [(f, self._progress.times[f.turn]) for f in new_findings if f.turn > self._news_after],
-                [turn for turn in self._turns if turn.change.turn.number > self._news_after],
+                max(self._news_after, self.stored_up_to),
             )
             signals.analyzed.send(Session, news=news)
         self._forget_changes()

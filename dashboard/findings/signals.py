@@ -7,15 +7,6 @@ from django.dispatch import Signal
 
 from dashboard.agent_sessions.models import Session
 from memory_core.detectors.findings import Finding
-from memory_core.window.timeline import Change
-
-
-@dataclass(frozen=True, slots=True)
-class AnalyzedTurn:
-    change: Change
-    time: datetime
-    # The session's cost up to and including this turn.
-    cost_so_far: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +16,8 @@ class News:
     session: Session
     # Each with its turn's own time.
     findings: list[tuple[Finding, datetime]]
-    # After a late arrival these include turns that were announced before.
-    turns: list[AnalyzedTurn]
+    # The turns after this one are new. After a late arrival they include some that were announced before.
+    after_turn: int
 
 
 # Sent with `news`, inside the transaction.

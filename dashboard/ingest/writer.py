@@ -9,9 +9,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
-from dashboard import db
+from dashboard import db, wakeups
 from dashboard.accounts.models import Project
-from dashboard.findings import wake
 from dashboard.ingest.preparing import Prepared, Preparer
 from dashboard.ingest.store import Outcome, Request, Store
 from dashboard.problems import Problem, as_problem
@@ -115,4 +114,4 @@ def _commit(target: Store, group: list[_Job]) -> None:
         return
     for (_, done), outcome in zip(group, outcomes, strict=True):
         done.set_result(outcome)
-    wake.sessions(changed)
+    wakeups.analysis(changed)

@@ -1,0 +1,1 @@
+"""Alerts: what fires them, and the outbox that delivers them."""
