@@ -1,0 +1,94 @@
+"""A session's findings, grouped by the eviction that caused them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db.models import Case, Count, QuerySet, Sum, When
+
+from dashboard.agent_sessions.models import Session
+from dashboard.findings.models import Finding, Verdict
+from dashboard.findings.reading import as_facts
+from memory_core.detectors.findings import Fact, Severity
+
+MAX_LISTED = 60
+# From this many on, a group's notes are folded into one line.
+_FOLDED_NOTES = 3
+
+
+def worst_first(findings: QuerySet[Finding], *then: str) -> QuerySet[Finding]:
+    """By default, among equals, those that an eviction explains come first."""
+    rank = Case(*(When(severity=severity, then=-severity.rank) for severity in Severity))
+    return findings.order_by(rank, *(then or (Case(When(cause_turn=None, then=1), default=0), "turn", "uid")))
+
+
+@dataclass
+class Group:
+    """`count` and `tokens` cover all that followed from the eviction, listed or not."""
+
+    turn: int | None
+    reason: str
+    count: int = 0
+    tokens: int = 0
+    findings: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def folded(self) -> list[Finding]:
+        notes = [finding for finding in self.findings if finding.severity == Severity.INFO]
+        return notes if len(notes) >= _FOLDED_NOTES else []
+
+    @property
+    def shown(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding not in self.folded]
+
+    @property
+    def folded_tokens(self) -> int:
+        return sum(finding.tokens for finding in self.folded)
+
+
+class Stories:
+    """`chosen` is the id of the open finding. None stands for the worst one."""
+
+    def __init__(self, session: Session, chosen: str | None) -> None:
+        self._session, self._chosen = session, chosen
+        self._current = Finding.objects.current().filter(session=session)
+
+    @cached_property
+    def selected(self) -> Finding | None:
+        if self._chosen is None:
+            return worst_first(self._current.standing()).first()
+        return self._current.filter(uid=self._chosen).first() if self._chosen else None
+
+    @property
+    def is_gone(self) -> bool:
+        """The URL names a finding that a later analysis has withdrawn."""
+        return bool(self._chosen) and not self.selected
+
+    @cached_property
+    def listed(self) -> list[Finding]:
+        """The worst that stand, and the open one even if it does not."""
+        listed = list(worst_first(self._current.standing()).defer("evidence", "remedy")[:MAX_LISTED])
+        return [*listed, self.selected] if self.selected and self.selected not in listed else listed
+
+    @property
+    def unlisted(self) -> int:
+        session = self._session
+        return max(session.critical_count + session.warning_count + session.info_count - MAX_LISTED, 0)
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        totals = self._current.standing().values_list("cause_turn").annotate(Count("id"), Sum("tokens")).order_by()
+        by_turn = {turn: (count, tokens) for turn, count, tokens in totals}
+        groups: dict[int | None, Group] = {}
+        for finding in self.listed:
+            turn = finding.cause_turn
+            groups.setdefault(turn, Group(turn, finding.cause_reason, *by_turn.get(turn, ()))).findings.append(finding)
+        return list(groups.values())
+
+    @cached_property
+    def dismissed(self) -> int:
+        return self._current.filter(verdict=Verdict.DISMISSED, silenced=False).count()
+
+    @cached_property
+    def fact(self) -> Fact | None:
+        """What the open finding is about."""
+        return next(iter(as_facts(self._session.facts.filter(uid=self.selected.fact))), None) if self.selected else None
