@@ -14,6 +14,7 @@ from memory_core.events import Event, EvictionReport, Items, RuleFile, RuleFiles
 from memory_core.jsonio import RawJson
 from memory_core.window.blocks import WINDOW_FIELDS, Message, Slot
 from memory_core.window.messages import prepare
+from memory_core.window.packed import packed
 from memory_core.window.redaction import Redactor
 from memory_core.window.timeline import Change, Eviction, Frame, Report
 
@@ -21,7 +22,8 @@ from memory_core.window.timeline import Change, Eviction, Frame, Report
 class Framer:
     """Turns events with whole windows, in turn order and with each report before its snapshot, into frames."""
 
-    def __init__(self, redactor: Redactor | None = None) -> None:
+    def __init__(self, redactor: Redactor | None = None, saves_memory: bool = False) -> None:
+        self._saves_memory = saves_memory
         self._redactor = redactor or Redactor(secrets.token_bytes(32))
         self._by_raw: dict[tuple[Slot, bytes], Message] = {}
         self._by_digest: dict[bytes, Message] = {}
@@ -65,6 +67,8 @@ class Framer:
         key = (slot, xxhash.xxh3_128_digest(raw))
         if key not in self._by_raw:
             message = prepare(raw, slot, self._redactor).message
+            if self._saves_memory:
+                message.blocks = tuple(map(packed, message.blocks))
             self._by_raw[key] = self._by_digest.setdefault(message.digest, message)
         return self._by_raw[key]
 
@@ -87,8 +91,8 @@ class AnalyzedSession:
         return sorted(self.analysis.book.findings.values(), key=lambda finding: (finding.turn, finding.id))
 
 
-def frames(events: Iterable[Event], redactor: Redactor | None = None) -> Iterator[tuple[Snapshot, Frame]]:
-    framer = Framer(redactor)
+def frames(events: Iterable[Event], framer: Framer | None = None) -> Iterator[tuple[Snapshot, Frame]]:
+    framer = framer or Framer()
     for event in events:
         if isinstance(event, EvictionReport):
             framer.note(event)
@@ -111,7 +115,7 @@ def analyze(events: Iterable[Event], options: Options | None = None) -> list[Ana
                 own_options[event.session] = replace(defaults, rule_files=files)
             yield event
 
-    for snapshot, frame in frames(noting_rule_files(), redactor):
+    for snapshot, frame in frames(noting_rule_files(), Framer(redactor, saves_memory=True)):
         name = snapshot.session
         if name not in sessions:
             sessions[name] = AnalyzedSession(name, Analysis(name, own_options.get(name, defaults)))

@@ -24,7 +24,8 @@ def check(
     ] = None,
 ) -> None:
     """Analyse agents' logs, with no server or database. Exits with 2 when a file cannot be read."""
-    from rich.console import Console, Group
+    from msgspec import Raw
+    from rich.console import Console
 
     from memory_core.analysis import Options
     from memory_core.errors import BadInput
@@ -33,7 +34,7 @@ def check(
     from memory_core.logs import LogFile, find_logs, read_rule_files
     from memory_core.offline import analyze
     from memory_core.report import Totals, file_report
-    from memory_core.report.words import plain
+    from memory_core.report.words import Trimmed, plain
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -48,7 +49,7 @@ def check(
         raise typer.Exit(UNREADABLE)
 
     totals = Totals()
-    items: list[Json] = []
+    items: list[Raw] = []
     errors: list[Json] = []
     for path in files:
         log, name = LogFile(path), plain(str(path)).plain
@@ -60,9 +61,9 @@ def check(
             continue
         totals.add(sessions)
         if as_json:
-            items += [session_item(session) | {"file": name, "skipped": log.skipped} for session in sessions]
+            items += [Raw(dumps(session_item(each) | {"file": name, "skipped": log.skipped})) for each in sessions]
         else:
-            console.print(Group(*file_report(name, sessions, log.skipped)))
+            console.print(Trimmed(*file_report(name, sessions, log.skipped)))
     totals.unreadable = len(errors)
     if as_json:
         typer.echo(dumps({"sessions": items, "errors": errors}))

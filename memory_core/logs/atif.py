@@ -89,7 +89,6 @@ class _Signature(Struct):
 class Atif(Reader):
     agent = "atif"
     signatures = (_Signature,)
-    records_are_runs = True
 
     def read(self, record: RawJson) -> Iterator[Event]:
         waiting = [(decode(record, _Run), "")]

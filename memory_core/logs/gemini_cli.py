@@ -89,7 +89,7 @@ class GeminiCli(Reader):
         self._answered: set[str] = set()
         # The records that make up the current turn's reply.
         self._reply: list[str] = []
-        self._prompt_tokens = 0
+        self._prompt_tokens = 0.0
 
     def read(self, record: RawJson) -> Iterator[Event]:
         line, transcript = decode(record, _Line), self._transcript

@@ -28,7 +28,7 @@ class Log:
         self._reader: Reader | None = None
         self._waiting: list[RawJson] = []
         self._not_json = 0
-        self._first_error = ""
+        self._first_error = self._first_refusal = ""
         # How many bytes have been used. A line that is still being written is not among them.
         self.offset = 0
         self.unfinished = False
@@ -44,10 +44,15 @@ class Log:
         return unread + (self._reader.skipped if self._reader else Counter())
 
     def read(self, stream: IO[bytes]) -> Iterator[Event]:
-        """All of a log. Raises NotALog where its format is unknown."""
-        yield from self.read_more(stream)
+        """All of a log. Raises BadInput where none of it can be used."""
+        is_empty = True
+        for event in self.read_more(stream):
+            is_empty = False
+            yield event
         if not self._reader:
             raise self._not_a_log()
+        if is_empty and self._first_refusal:
+            raise BadInput(f"not a valid {self.agent} log: {self._first_refusal}")
 
     def read_more(self, stream: IO[bytes], sent: int = 0) -> Iterator[Event]:
         """Go on from `offset`, where the stream must stand. The first `sent` bytes give no events."""
@@ -80,8 +85,7 @@ class Log:
             try:
                 yield from self._reader.read(each)
             except BadInput as error:
-                if self._reader.records_are_runs:
-                    raise BadInput(f"not a valid {self.agent} log: {error}") from None
+                self._first_refusal = self._first_refusal or str(error)
                 self._reader.skip_malformed(error)
 
     def _not_a_log(self) -> NotALog:

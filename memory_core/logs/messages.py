@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
-from typing import Annotated, Any
-
-from msgspec import Meta
+from typing import Any
 
 from memory_core import limits
 from memory_core.events import Usage
@@ -14,7 +12,7 @@ from memory_core.formats.usage import usage_of
 from memory_core.jsonio import Json, as_text
 from memory_core.window.blocks import Mark
 
-Count = Annotated[int, Meta(ge=0, le=limits.MAX_TOKENS)] | None
+Count = float | None
 Content = str | list[Json]
 
 _OPENING_TAG = re.compile(r"\s*<([\w-]{1,60})[ >]")
@@ -61,8 +59,9 @@ def text_result(content: Any, call_id: str, failed: bool | None = None) -> Json:
 
 
 def usage(prompt: Count, output: Count = 0, cache_read: Count = 0, cache_write: Count = 0) -> Usage | None:
-    """`prompt` includes the cached tokens. A count of zero is a placeholder, not a measurement."""
-    return usage_of(prompt, output or 0, cache_read or 0, cache_write or 0) if prompt else None
+    """`prompt` includes the cached tokens. Agents log zero, and even less, for what they do not know."""
+    counts = [int(min(max(count or 0, 0), limits.MAX_TOKENS)) for count in (prompt, output, cache_read, cache_write)]
+    return usage_of(*counts) if counts[0] else None
 
 
 def with_images(text: str, urls: list[Any]) -> Content:

@@ -41,7 +41,7 @@ class _Said(Struct):
     role: str = ""
     content: messages.Content | None = None
     tool_calls: list[Json] | None = None
-    tool_call_id: str = ""
+    tool_call_id: str | None = None
     reasoning_content: str | None = None
     extra: _Extra | None = None
     # Set where the model speaks the Responses API, whose whole answers are kept.
@@ -84,7 +84,6 @@ class _EarlySignature(Struct):
 class MiniSweAgent(Reader):
     agent = "mini-swe-agent"
     signatures = (_Signature, _EarlySignature)
-    records_are_runs = True
 
     def read(self, record: RawJson) -> Iterator[Event]:
         run = decode(record, _Run)
@@ -139,7 +138,7 @@ def _heard(said: _Said, awaited: str, turns: int) -> Json:
     code = _RETURN_CODE.match(text)
     failed = int(code[1]) != 0 if code else None
     if said.role == "tool":
-        return messages.tool_result(said.tool_call_id, content, failed)
+        return messages.tool_result(said.tool_call_id or "", content, failed)
     if said.role != "user" or not turns or text.startswith(_USER_SPEAKS):
         return messages.message(said.role, content)
     return (

@@ -107,11 +107,10 @@ class _Signature(Struct):
 class OpenCode(Reader):
     agent = "opencode"
     signatures = (_Signature,)
-    records_are_runs = True
 
     def read(self, record: RawJson) -> Iterator[Event]:
         export = decode(record, _Export)
-        transcript = Transcript(export.info.id, self.agent, export.info.parentID or "")
+        transcript = Transcript(export.info.id or self.origin.stem, self.agent, export.info.parentID or "")
         transcript.title, transcript.cwd = export.info.title, export.info.directory
         playback = _Playback(transcript)
         for message in export.messages:

@@ -33,8 +33,6 @@ class Reader:
     agent: ClassVar[str]
     # The file is in this format once a record decodes as one of these types.
     signatures: ClassVar[tuple[Any, ...]]
-    # A record is a whole run, so one that cannot be used fails the file instead of being skipped.
-    records_are_runs: ClassVar[bool] = False
 
     def __init__(self, origin: Origin) -> None:
         self.origin = origin

@@ -62,7 +62,6 @@ class _Signature(Struct):
 class SweAgent(Reader):
     agent = "swe-agent"
     signatures = (_Signature,)
-    records_are_runs = True
 
     def read(self, record: RawJson) -> Iterator[Event]:
         run = decode(record, _Run)

@@ -46,7 +46,7 @@ def stories(session: AnalyzedSession) -> Iterator[RenderableType]:
         else:
             yield from _many_evictions([eviction for _, eviction in run])
     if others := [finding for findings in caused.values() for finding in findings]:
-        yield Text("Not caused by an eviction", "bold")
+        yield Text("Other findings", "bold")
         yield ""
         yield from _findings(others)
 

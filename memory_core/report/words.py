@@ -2,8 +2,10 @@
 
 import re
 
-from rich.console import RenderableType
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
+from rich.segment import Segment
 from rich.text import Text
 
 from memory_core.detectors.findings import Severity
@@ -22,6 +24,15 @@ def plain(text: str, style: str = "") -> Text:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Trimmed(Group):
+    """Tables pad their lines with spaces, which a file or a resized terminal would show."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in console.render_lines(Group(*self.renderables), options, pad=False):
+            yield from Segment.adjust_line_length(line, cell_len("".join(part.text for part in line).rstrip()))
+            yield Segment.line()
 
 
 def indented(content: RenderableType, by: int = 2) -> RenderableType:

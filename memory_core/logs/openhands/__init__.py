@@ -1,9 +1,9 @@
 """OpenHands' events, in either schema: bare, under a key such as `trajectory`, or as an evaluation's lines."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Raw, Struct, field
 
 from memory_core.errors import BadInput
 from memory_core.events import Event
@@ -26,7 +26,7 @@ class _Lists(Struct):
 class _Settings(Struct):
     model: str | None = None
     # Longer output is cut in the middle before the model sees it.
-    max_message_chars: Annotated[int, Meta(ge=2)] = 30_000
+    max_message_chars: int | None = 30_000
 
 
 class _Metadata(Struct):
@@ -119,7 +119,7 @@ class OpenHands(Reader):
             for t in (container.metrics or _Metrics()).token_usages
             if t.response_id
         }
-        return Run(transcript, usages, settings.max_message_chars)
+        return Run(transcript, usages, settings.max_message_chars or 0)
 
     def _read_event(self, event: RawJson, run: Run) -> Iterator[Event]:
         try:

@@ -42,7 +42,7 @@ class _Metadata(Struct):
 
 class _Arguments(Struct):
     content: str | None = None
-    thought: str | None = None
+    thought: Any = None
     image_urls: list[str] | None = None
     tools: list[Json] | None = None
     forgotten_event_ids: list[int] | None = None
@@ -116,7 +116,7 @@ def _reply(event: _Event, args: _Arguments, run: Run) -> Iterator[Event]:
     else:
         name = _TOOLS.get(event.action or "", event.action or "")
         arguments = {key: value for key, value in event.args.items() if key != "thought"}
-        calls, text = [messages.tool_call(f"event-{event.id}", name, arguments)], args.thought
+        calls, text = [messages.tool_call(f"event-{event.id}", name, arguments)], messages.text_of(args.thought)
     run.add_reply(str(event.id), messages.reply(text, calls), as_text(calls[0].get("id")) if calls else "")
 
 
@@ -129,7 +129,7 @@ def _observe(event: _Event, run: Run) -> None:
         shell = extras.metadata or _Shell()
         run.transcript.cwd = run.transcript.cwd or shell.working_dir or ""
         text = f"{shell.prefix or ''}{event.content or ''}{shell.suffix or ''}"
-        if len(text) > run.max_chars:
+        if 1 < run.max_chars < len(text):
             text = f"{text[: run.max_chars // 2]}{_CUT}{text[-(run.max_chars // 2) :]}"
         failed = event.observation == "error" or event.success is False
         run.answer(key, str(event.cause), text, failed or None)

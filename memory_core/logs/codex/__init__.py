@@ -8,30 +8,13 @@ from msgspec import Raw, Struct
 from memory_core.events import Event, Usage
 from memory_core.jsonio import Json, RawJson, as_text, decode, dumps
 from memory_core.logs import messages
+from memory_core.logs.codex import items
 from memory_core.logs.messages import Count
 from memory_core.logs.reader import Origin, Reader
 from memory_core.logs.transcript import Transcript, run_name
 from memory_core.window.blocks import Mark
 
 _BOOKKEEPING = frozenset({"world_state", "inter_agent_communication_metadata", "token_usage_record", ""})
-# Never sent to the model, or an encrypted summary, for which a sealed one stands in.
-_DROPPED_ITEMS = ("ghost_snapshot", "compaction_trigger", "compaction", "compaction_summary", "context_compaction")
-# These differ between copies of the same item.
-_DROPPED_FIELDS = ("id", "internal_chat_message_metadata_passthrough", "metadata", "phase")
-_HARNESS_TAGS = (
-    "environment_context turn_aborted subagent_notification recommended_plugins skill user_shell_command "
-    "user_action hook_prompt goal_context codex_internal_context in-app-browser-context"
-)
-_MARKS = dict.fromkeys(_HARNESS_TAGS.split(), Mark.HARNESS) | {"user_instructions": Mark.INSTRUCTIONS}
-_OPENINGS = {
-    "# AGENTS.md instructions": Mark.INSTRUCTIONS,
-    "Another language model started to solve this problem": Mark.SUMMARY,
-    "You were originally given instructions from a user over one or more turns": Mark.SUMMARY,
-    "Warning: apply_patch was requested via": Mark.HARNESS,
-    "Warning: The maximum number of unified exec processes": Mark.HARNESS,
-}
-_IDE_CONTEXT = ("# Context from my IDE setup", "\n# Files mentioned by the user", "# Files mentioned by the user")
-_IDE_REQUEST = "## My request for Codex:"
 
 
 class _Line(Struct):
@@ -63,12 +46,6 @@ class _Meta(Struct):
     model: str | None = None
     source: Any = None
     base_instructions: _Instructions | str | None = None
-
-
-class _Item(Struct):
-    type: str = "message"
-    role: str | None = None
-    content: messages.Content | None = None
 
 
 class _Tokens(Struct):
@@ -152,10 +129,10 @@ class Codex(Reader):
             transcript.fields["instructions"] = dumps(prompt if isinstance(prompt, str) else prompt.text)
 
     def _read_item(self, raw: RawJson, time: object) -> Iterator[Event]:
-        item, said = decode(raw, _Item), _messages(raw)
+        said = items.messages_of(raw)
         if not said:
             return
-        if not _is_from_model(item):
+        if not items.is_from_model(said[0]):
             self._is_replying = False
             if self._reply:
                 self._aftermath += said
@@ -222,7 +199,7 @@ class Codex(Reader):
     def _compact(self, compacted: _Compacted) -> None:
         self._settle()
         transcript = self._transcript
-        kept = [said for raw in compacted.replacement_history or () for said in _messages(raw)]
+        kept = [said for raw in compacted.replacement_history or () for said in items.messages_of(raw)]
         has_summary = any(said.get("lapse") == {"mark": Mark.SUMMARY} for said in kept)
         prompts = [entry for entry in transcript.entries if entry.prompt or entry.standing]
         transcript.rewrite(prompts if compacted.replacement_history is None else (), "summary")
@@ -233,34 +210,3 @@ def _parent(source: Any) -> str:
     for key in ("subagent", "thread_spawn", "parent_thread_id"):
         source = source.get(key) if isinstance(source, dict) else None
     return as_text(source)
-
-
-def _is_from_model(item: _Item) -> bool:
-    return item.role == "assistant" or item.type == "reasoning" or item.type.endswith("_call")
-
-
-def _messages(raw: RawJson) -> list[Json]:
-    """An item as the model gets it. A user message is split wherever its author changes."""
-    item = decode(raw, _Item)
-    if item.type in _DROPPED_ITEMS:
-        return []
-    if item.type == "agent_message":
-        return [messages.message("user", item.content, Mark.HARNESS)]
-    if item.role != "user":
-        return [{key: value for key, value in decode(raw, Json).items() if key not in _DROPPED_FIELDS}]
-    parts = [{"type": "input_text", "text": item.content}] if isinstance(item.content, str) else item.content or []
-    return messages.by_author(piece for part in parts for piece in _marked(part))
-
-
-def _marked(part: Json) -> Iterator[tuple[Json, Mark]]:
-    text = part.get("text")
-    if not isinstance(text, str):
-        yield part, Mark.NONE
-    elif mark := next((mark for opening, mark in _OPENINGS.items() if text.startswith(opening)), None):
-        yield part, mark
-    elif text.startswith(_IDE_CONTEXT) and _IDE_REQUEST in text:
-        context, _, request = text.rpartition(_IDE_REQUEST)
-        yield part | {"text": context + _IDE_REQUEST}, Mark.HARNESS
-        yield part | {"text": request}, Mark.NONE
-    else:
-        yield from ((part | {"text": piece}, mark) for piece, mark in messages.split_tagged(text, _MARKS))
