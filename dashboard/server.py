@@ -6,16 +6,17 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Sequence
+from urllib.parse import quote
 
 import uvicorn
 from django.conf import settings
 from django.db import connection
 
-from dashboard import data_folder, db, workers
+from dashboard import db, workers
 from dashboard.accounts import keys, links
 from dashboard.accounts.models import ApiKey, Project
 from dashboard.accounts.projects import DEFAULT_PROJECT, project_named
-from memory_core import models
+from memory_core import data_folder, models
 from memory_core.jsonio import Json, dumps, loads
 from memory_core.limits import MAX_BODY_BYTES
 from memory_core.paths import client_file
@@ -26,10 +27,6 @@ SWITCH_SECONDS = 0.002
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
-def listen(host: str, port: int) -> socket.socket:
-    return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048)
-
-
 def serve(listener: socket.socket, host: str, background: Sequence[Callable[[], object]] = (), page: str = "") -> None:
     """`background` jobs start, each on a thread, once local clients can find the server."""
     url = _local_url(host, listener.getsockname()[1])
@@ -38,7 +35,7 @@ def serve(listener: socket.socket, host: str, background: Sequence[Callable[[], 
     elif not settings.PUBLIC_URL:
         settings.ALLOWED_HOSTS.append("*")
     _publish_client_file(url, project_named(DEFAULT_PROJECT))
-    link = links.create_link(links.operator(), settings.PUBLIC_URL or url) + (f"?next={page}" if page else "")
+    link = links.create_link(links.operator(), settings.PUBLIC_URL or url) + (f"?next={quote(page)}" if page else "")
     connection.close()
     config = uvicorn.Config(
         "dashboard.asgi:application",
@@ -84,4 +81,4 @@ def _publish_client_file(url: str, project: Project) -> None:
         key = read_client_file().get("key", "")
         if not ApiKey.objects.filter(digest=keys.digest(key), revoked=None).exists():
             key = keys.create_key(project, name="This machine")
-        data_folder.write_private(client_file(), dumps({"url": url, "key": key}))
+        data_folder.replace_file(client_file(), dumps({"url": url, "key": key}), private=True)

@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 import environ
 
-from dashboard import data_folder
 from dashboard.pages.fingerprint import fingerprint, package_folder
+from memory_core import data_folder
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
 
 DEBUG = False
-SECRET_KEY = env.str("LAPSE_SECRET_KEY", "") or data_folder.secret_key()
+SECRET_KEY = env.str("LAPSE_SECRET_KEY", "") or data_folder.secret("secret_key")
 
 # The address that people use, where it is not the one that the server listens on.
 PUBLIC_URL = env.str("LAPSE_PUBLIC_URL", "").rstrip("/")
@@ -90,7 +90,7 @@ DATABASES: dict[str, dict[str, Any]]
 if env.str("LAPSE_DATABASE_URL", ""):
     DATABASES = {"default": env.db_url("LAPSE_DATABASE_URL")}
 else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.sqlite_file()}}
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder.private_file("lapse.sqlite3")}}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",

@@ -51,3 +51,11 @@ def replace_file(path: Path, content: bytes, private: bool = False) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def private_file(name: str) -> Path:
+    """Created empty where it is missing. SQLite gives its journal files the permissions of their database."""
+    path = prepare() / name
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path

@@ -11,6 +11,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serve.serve)
+app.command()(serve.demo)
 app.command()(access.login)
 app.add_typer(access.key, name="key")
 app.command()(check.check)

@@ -1,4 +1,6 @@
 import socket
+import threading
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,20 +12,45 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port."
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = DEFAULT_HOST, port: Port = DEFAULT_PORT
+    paths: Annotated[list[Path] | None, typer.Argument(help="With --watch: the logs or folders to follow.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = DEFAULT_HOST,
+    port: Port = DEFAULT_PORT,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Follow agents' logs too. With no path: Claude Code's and Codex's.")
+    ] = False,
 ) -> None:
     """Run the dashboard: web, WebSockets and the worker."""
-    listener = start(host, port)
+    if paths and not watch:
+        fail("paths go with --watch. To send logs once, use `lapse import`.")
+    listener = _listen(host, port)
     from dashboard import server
 
-    server.serve(listener, host)
+    server.serve(listener, host, [lambda: _follow(paths or [])] if watch else [])
 
 
-def start(host: str, port: int) -> socket.socket:
+def demo(port: Port = DEFAULT_PORT) -> None:
+    """Run the dashboard with a simulated agent's sessions in a project of their own, one of them live."""
+    listener = _listen(DEFAULT_HOST, port)
+    from dashboard import demo, server
+
+    typer.echo("Running the simulated agent…", err=True)
+    server.serve(listener, DEFAULT_HOST, [demo.stream], page=demo.set_up())
+
+
+def _listen(host: str, port: int) -> socket.socket:
     open_database()
-    from dashboard import server
-
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return server.listen(host, port)
+        return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        fail(f"cannot listen on {host}:{port}: {error.strerror}. Pick another port with --port.")
+        fail(f"cannot listen on {host}:{port}: {error.strerror}. Pick another address with --host or --port.")
+
+
+def _follow(paths: list[Path]) -> None:
+    from dashboard.server import read_client_file
+    from memory_core.client.server import Server
+    from memory_core.client.watch import watch
+
+    # Not `Server.find()`: LAPSE_URL may name another server, and these logs are meant for this one.
+    own = read_client_file()
+    watch(paths, Server(own["url"], own["key"]), threading.Event())

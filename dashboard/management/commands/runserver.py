@@ -15,4 +15,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, addrport: str, **options: Any) -> None:
         host, _, port = addrport.rpartition(":")
-        serve(host.strip("[]") or DEFAULT_HOST, int(port))
+        serve(host=host.strip("[]") or DEFAULT_HOST, port=int(port))
