@@ -1,15 +1,7 @@
-"""Rules that people state in prose."""
+"""Rules that people state in prose: finding them, and judging their survival and their breach."""
 
-import re
-from dataclasses import dataclass
+from memory_core.rules.model import Rule
+from memory_core.rules.reader import find_rules
+from memory_core.rules.survival import is_kept
 
-_CUE = re.compile(r"(?i)^\W*(?:\w+: )?(?:never|do not|don't|always)\b|不要|禁止|必须")
-
-
-@dataclass(frozen=True)
-class Rule:
-    text: str
-
-
-def find_rules(text: str) -> list[Rule]:
-    return [Rule(part) for part in re.split(r"(?<=[.!?。])\s+|\n", text[:50_000]) if _CUE.search(part)]
+__all__ = ["Rule", "find_rules", "is_kept"]

@@ -1,0 +1,120 @@
+"""The form of a language's tables."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from memory_core.rules.model import Act, Term
+
+
+class Shape(Enum):
+    """What a frame says, and the groups that its pattern names."""
+
+    # `what`; optionally `where`, `topic` for an object that comes first, and `verb` for a verb that comes last.
+    BAN = auto()
+    # `what`: a ban on all else.
+    ONLY = auto()
+    # `good` and `bad`.
+    INSTEAD = auto()
+    # `good`, which rules out its rivals.
+    CHOICE = auto()
+    # `step`, and `what` it comes before.
+    STEP = auto()
+    # `means`, and `what` is done with it.
+    MEANS = auto()
+    # `means`: a text that each commit message has.
+    MESSAGE = auto()
+    # No changes at all.
+    READ_ONLY = auto()
+    # `language`, and `what` is written in it.
+    LANGUAGE = auto()
+    # `what`.
+    DUTY = auto()
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A way to state a rule. The pattern matches a whole clause, less its opening pleasantries."""
+
+    shape: Shape
+    pattern: str
+    # The verb, where `what` has none.
+    act: Act = Act.ANY
+    term: Term = Term.STANDING
+    # The words also occur in descriptions, so the frame counts only if its object is one that Lapse knows.
+    needs_object: bool = False
+    # Plans and specifications use the same words for what the code is to do.
+    weak: bool = False
+    must_pass: bool = False
+    # The pattern includes the clause's condition, which is otherwise taken off first.
+    whole: bool = False
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return compiled(self.pattern)
+
+
+@dataclass(frozen=True)
+class Cues:
+    """Patterns for the small words around a rule. Each language's are joined as alternatives."""
+
+    # Any sentence that states a rule has one of these.
+    hint: str
+    # Opens a clause and says nothing: "please", "also", "remember that".
+    opening: str
+    # Opens a clause that reports a rule: "the user wants us to".
+    reporting: str
+    # A piece after a comma that goes on with the clause before it, and one that needs the clause after it.
+    continuation: str
+    subordinate: str
+    # Where a new clause begins without a comma.
+    clause_break: str
+    # Introduces words that are not the user's own: "it prints:".
+    quoting: str
+    question: str
+    # Negative in form, but no rule: "don't worry".
+    idiom: str
+    # A ban on what the program does, not the agent.
+    specification: str
+    # "unless I say so".
+    gate: str
+    # "yet", "until I have seen the plan".
+    for_now: str
+    this_task: str
+    standing: str
+    # From here on the clause gives a reason, a condition that changes nothing, or a real one.
+    reason: str
+    idle_condition: str
+    condition: str
+    until: str
+    # Headings over rules, over things to leave alone, and over things not to do.
+    rules_heading: str
+    hands_off_heading: str
+    ban_heading: str
+    # In a summary: it restricts, it only tells what has happened, or it permits.
+    restricts: str
+    narrates: str
+    permits: str
+    # It asks for something, limits work to a place, or says that a rule is over.
+    obliges: str
+    confines: str
+    withdrawn: str
+    negation: str
+    # In the user's later messages. `permission` and `revocation` name `what`.
+    assent: str
+    refusal: str
+    request_opening: str
+    permission: str
+    revocation: str
+    once: str
+    many: str
+    plan: str
+    go_on: str
+    asks_for_change: str
+    new_task: str
+
+
+def compiled(pattern: str) -> re.Pattern[str]:
+    # Under ASCII rules there is a word boundary between Latin letters and Chinese characters.
+    return re.compile(pattern, re.IGNORECASE | re.ASCII)
