@@ -1,4 +1,4 @@
-"""Runs the web server, and with no Redis the workers too, in this process."""
+"""Runs the web server in this process."""
 
 import gc
 import socket
@@ -12,7 +12,7 @@ import uvicorn
 from django.conf import settings
 from django.db import connection
 
-from dashboard import db, workers
+from dashboard import db
 from dashboard.accounts import keys, links
 from dashboard.accounts.models import ApiKey, Project
 from dashboard.accounts.projects import DEFAULT_PROJECT, project_named
@@ -63,8 +63,6 @@ def read_client_file() -> Json:
 
 def _warm_up() -> None:
     """What the first snapshot needs, loaded while the server already answers."""
-    if not settings.REDIS_URL:
-        workers.start_embedded()
     tokens.encoding()
     models.context_limit("gpt-4o")
     gc.collect()

@@ -123,6 +123,8 @@ CELERY_TASK_IGNORE_RESULT = True
 # Tasks are only wake-ups, and the sweep sends a lost one again.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# With a limit, a worker outside Celery's event loop would wait seconds before it took more.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"

@@ -2,7 +2,7 @@
 
 import typer
 
-from dashboard.cli import access, check, data, hook, import_logs, mcp, reanalyze, replay, serve
+from dashboard.cli import access, check, data, hook, import_logs, mcp, reanalyze, replay, serve, worker
 
 app = typer.Typer(
     help="Lapse shows why a coding agent forgot.",
@@ -12,6 +12,7 @@ app = typer.Typer(
 )
 app.command()(serve.serve)
 app.command()(serve.demo)
+app.command()(worker.worker)
 app.command()(access.login)
 app.add_typer(access.key, name="key")
 app.command()(check.check)

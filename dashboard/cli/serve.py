@@ -1,5 +1,6 @@
 import socket
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -18,14 +19,20 @@ def serve(
     watch: Annotated[
         bool, typer.Option("--watch", help="Follow agents' logs too. With no path: Claude Code's and Codex's.")
     ] = False,
+    worker: Annotated[bool, typer.Option(help="With Redis, analysis and alerts can be left to `lapse worker`.")] = True,
 ) -> None:
     """Run the dashboard: web, WebSockets and the worker."""
     if paths and not watch:
         fail("paths go with --watch. To send logs once, use `lapse import`.")
     listener = _listen(host, port)
+    from django.conf import settings
+
     from dashboard import server
 
-    server.serve(listener, host, [lambda: _follow(paths or [])] if watch else [])
+    if not worker and not settings.REDIS_URL:
+        fail("--no-worker needs LAPSE_REDIS_URL, through which `lapse worker` gets its work.")
+    jobs: list[Callable[[], object]] = [_work] if worker else []
+    server.serve(listener, host, [*jobs, lambda: _follow(paths or [])] if watch else jobs)
 
 
 def demo(port: Port = DEFAULT_PORT) -> None:
@@ -34,7 +41,7 @@ def demo(port: Port = DEFAULT_PORT) -> None:
     from dashboard import demo, server
 
     typer.echo("Running the simulated agent…", err=True)
-    server.serve(listener, DEFAULT_HOST, [demo.stream], page=demo.set_up())
+    server.serve(listener, DEFAULT_HOST, [_work, demo.stream], page=demo.set_up())
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -44,6 +51,12 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         fail(f"cannot listen on {host}:{port}: {error.strerror}. Pick another address with --host or --port.")
+
+
+def _work() -> None:
+    from dashboard import workers
+
+    workers.start()
 
 
 def _follow(paths: list[Path]) -> None:
