@@ -69,7 +69,8 @@ class Analysis:
         details = frame.details
         turn = Turn(frame.key, frame.number, details, details.limit or models.context_limit(details.model))
         window = self._provider_edits.apply(frame.window, details.clearing)
-        relation = self._side_calls.relate(self._tracker.messages, window) if details.traced else Relation.CONTINUES
+        may_be_aside = details.traced and not frame.reports
+        relation = self._side_calls.relate(self._tracker.messages, window) if may_be_aside else Relation.CONTINUES
         if details.incomplete or relation is Relation.ASIDE:
             return _skipped(frame, turn)
         if details.cwd:

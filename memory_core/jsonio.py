@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from memory_core.errors import BadInput, Malformed
-from memory_core.limits import MAX_NESTING
+from memory_core.limits import MAX_MESSAGE_VALUES, MAX_NESTING
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -57,6 +57,14 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
     return "" if value is None else dumps_sorted(value).decode()
+
+
+def holds_too_many_values(data: RawJson) -> bool:
+    """A few bytes of JSON can make a much larger object, so the values are counted before they are built."""
+    if len(data) <= 2 * MAX_MESSAGE_VALUES or (raw := bytes(data)).count(b",") <= MAX_MESSAGE_VALUES:
+        return False
+    pieces = raw.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_MESSAGE_VALUES)
+    return sum(outside_strings.count(b",") for outside_strings in pieces[::2]) > MAX_MESSAGE_VALUES
 
 
 @cache

@@ -24,7 +24,7 @@ _CLUES = (";base64,", *_SIGNATURES)
 _BASE64 = rf"[A-Za-z0-9+/_-]{{{MIN_ENCODED_CHARS},}}={{0,2}}"
 _IN_TEXT = re.compile(
     rf"data:(?P<type>\w{{1,20}})/[\w.+=;-]{{1,100}};base64,{_BASE64}"
-    rf"|(?<![A-Za-z0-9+/])(?P<signature>{'|'.join(_SIGNATURES)}){_BASE64}"
+    rf"|(?<![A-Za-z0-9+/_-])(?P<signature>{'|'.join(_SIGNATURES)}){_BASE64}"
 )
 _WHOLE = re.compile(_BASE64)
 _DATA_KEYS = frozenset({"data", "base64", "b64_json", "blob", "bytes", "image", "screenshot", "file_data"})

@@ -8,7 +8,7 @@ import msgspec
 
 from memory_core import formats
 from memory_core.errors import BadInput, TooLarge
-from memory_core.jsonio import RawJson, dumps, dumps_sorted, invalid, loads
+from memory_core.jsonio import RawJson, dumps, dumps_sorted, holds_too_many_values, invalid, loads
 from memory_core.limits import MAX_MESSAGE_BLOCKS, MAX_MESSAGE_VALUES, MAX_NESTING, MAX_TOKENS
 from memory_core.window.blocks import Block, Message, Slot
 from memory_core.window.redaction import Redactor
@@ -71,20 +71,12 @@ def _counted(blocks: list[Block], counts: Sequence[int]) -> tuple[Block, ...]:
 
 
 def _parse(raw: RawJson) -> Any:
-    # A few bytes of JSON can make a much larger object, so the values are counted before they are built.
-    if len(raw) > 2 * MAX_MESSAGE_VALUES and _holds_too_many_values(bytes(raw)):
+    if holds_too_many_values(raw):
         raise TooLarge(f"a message holds more than {MAX_MESSAGE_VALUES:,} JSON values")
     value = loads(raw)
     _check_nesting(value)
     _drop_cache_marks(value)
     return value
-
-
-def _holds_too_many_values(raw: bytes) -> bool:
-    if raw.count(b",") <= MAX_MESSAGE_VALUES:
-        return False
-    pieces = raw.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_MESSAGE_VALUES)
-    return sum(outside_strings.count(b",") for outside_strings in pieces[::2]) > MAX_MESSAGE_VALUES
 
 
 def _check_nesting(value: Any) -> None:

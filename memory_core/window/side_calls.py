@@ -1,5 +1,6 @@
 """Tells a traced conversation's own turns from other model calls that carry its id."""
 
+import re
 from collections import deque
 from enum import Enum, auto
 from functools import cached_property
@@ -11,6 +12,8 @@ REMEMBERED_WINDOWS = 8
 # Two system prompts are one agent's if they open alike or share this much of their words.
 _OPENING_CHARS = 80
 _SHARED_WORDS = 0.6
+_CHORE = re.compile(r"\btitle|summar|recap\b|compact|condens|classif|extract|标题|摘要|总结", re.IGNORECASE)
+_CHORE_CHARS = 400
 
 
 class Relation(Enum):
@@ -39,7 +42,7 @@ class SideCalls:
         if resumed:
             self._others.remove(resumed)
             # What looked like a side call was a hand-over, or an unmarked summary in place of the history.
-            if now.shares_history(before) or not (before.has_setup or now.has_setup or before.is_one_shot):
+            if now.shares_replies(before) or not (before.has_setup or now.has_setup or before.is_one_shot):
                 return Relation.CONTINUES
         self._others.appendleft(before)
         return Relation.STARTS_ANEW
@@ -65,6 +68,19 @@ class _Window:
     def shares_history(self, other: "_Window") -> bool:
         return not self.keys.isdisjoint(other.keys)
 
+    def shares_replies(self, other: "_Window") -> bool:
+        """A harness gives each of its agents some of the same instructions, but never another's replies."""
+        return any(block.role != "user" and block.key in other.keys for block in self.history)
+
+    def has_reply_since(self, earlier: "_Window") -> bool:
+        return any(block.role != "user" and block.key not in earlier.keys for block in self.history)
+
+    def asks_for_a_chore(self) -> bool:
+        if self.tools:
+            return False
+        requests = [self.prompt, *(block.text for block in self.history[-1:] if block.role == "user")]
+        return any(_CHORE.search(request, 0, _CHORE_CHARS) for request in requests)
+
     def outweighs(self, other: "_Window") -> bool:
         return not self.is_one_shot or self.tokens > other.tokens
 
@@ -80,20 +96,24 @@ def _continues(before: _Window, now: _Window) -> bool:
         # An agent may take the tools away to force an answer, but then it keeps its prompt and history.
         return keeps_latest and _is_same_prompt(before.prompt, now.prompt)
     if before.prompt and now.prompt:
-        shares_tools = not before.tools.isdisjoint(now.tools)
-        return _is_same_prompt(before.prompt, now.prompt) or (shares_tools and now.shares_history(before))
+        if _is_same_prompt(before.prompt, now.prompt) or (before.tools & now.tools and now.shares_replies(before)):
+            return True
+        # The prompt may be written anew for each turn.
+        keeps_thread = keeps_latest and (now.shares_replies(before) or not before.has_replies)
+        return keeps_thread and now.has_reply_since(before) and not now.asks_for_a_chore()
     if not before.tools.isdisjoint(now.tools) or any(
         block.mark in (Mark.SUMMARY, Mark.SEALED) for block in now.history
     ):
         return True
     # With no set-up to go by, the history decides. Trimming may have taken the system prompt with it.
-    return now.has_replies and (keeps_latest or not now.has_setup) and (not before.is_one_shot or keeps_latest)
+    follows_a_chore = before.is_one_shot and before.asks_for_a_chore()
+    return now.has_replies and (keeps_latest or not (now.has_setup or follows_a_chore))
 
 
 def _grows_from(earlier: _Window, now: _Window) -> bool:
     """The model has answered the earlier window, and been called again."""
-    has_new_reply = any(block.role != "user" and block.key not in earlier.keys for block in now.history)
-    return has_new_reply and now.shares_history(earlier) and _is_same_prompt(earlier.prompt, now.prompt)
+    is_same_agent = _is_same_prompt(earlier.prompt, now.prompt) and not now.asks_for_a_chore()
+    return now.has_reply_since(earlier) and now.shares_history(earlier) and is_same_agent
 
 
 def _is_same_prompt(one: str, other: str) -> bool:
@@ -103,7 +123,3 @@ def _is_same_prompt(one: str, other: str) -> bool:
         return False
     words, others = set(one.split()), set(other.split())
     return one in other or other in one or len(words & others) >= _SHARED_WORDS * len(words | others)
-
-
-def relate(current: list[Message], window: list[Message]) -> Relation:
-    return SideCalls().relate(current, window)

@@ -85,10 +85,10 @@ class Correlator:
     def snapshots(self, sightings: Iterable[Sighting]) -> list[Snapshot]:
         """One for each call with content, in order of time. A repeat comes out again, under the same id."""
         best: dict[_Call, Snapshot] = {}
-        for seen in sorted(sightings, key=lambda seen: (not seen.tail, seen.start)):
+        for seen in sorted(sightings, key=lambda seen: (not seen.tail, seen.end)):
             call = self._call_of(seen)
             if seen.snapshot.window:
-                best[call] = max(best.get(call, seen.snapshot), seen.snapshot, key=_fullness)
+                best[call] = _merged(best.get(call, seen.snapshot), seen.snapshot)
                 if seen.is_log and not (call.usage and call.session) and _size(seen.snapshot) <= WAITING_BYTES:
                     self._waiting[call] = seen.snapshot
             elif call not in best and call in self._waiting:
@@ -133,8 +133,10 @@ def _plus(ids: tuple[str, ...], new: str) -> tuple[str, ...]:
     return (*ids, new)[-_CALLS_PER_CLUE:] if new and new not in ids else ids
 
 
-def _fullness(snapshot: Snapshot) -> tuple[bool, bool, bool]:
-    return not snapshot.details.incomplete, "tools" in snapshot.window, bool(snapshot.response)
+def _merged(first: Snapshot, later: Snapshot) -> Snapshot:
+    """The first whole window, so that the same instrumentation wins however the spans are batched."""
+    kept = later if first.details.incomplete and not later.details.incomplete else first
+    return replace(kept, response=first.response or later.response)
 
 
 def _raws(snapshot: Snapshot) -> list[RawJson]:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from memory_core.errors import Malformed, TooLarge
+from memory_core.jsonio import holds_too_many_values
 from memory_core.limits import MAX_MESSAGE_VALUES
-from memory_core.window.messages import _holds_too_many_values
 
 # A value takes two bytes at least.
 _SURELY_SMALL = 2 * MAX_MESSAGE_VALUES
@@ -18,7 +18,7 @@ def _too_many_values() -> TooLarge:
 
 
 def check_json(body: bytes) -> bytes:
-    if len(body) > _SURELY_SMALL and _holds_too_many_values(body):
+    if holds_too_many_values(body):
         raise _too_many_values()
     return body
 

@@ -152,9 +152,9 @@ def test_two_instrumentations_of_a_call_share_an_id(send, nested):
     assert len(set.union(*ids)) == 3
 
 
-def test_the_fuller_sighting_of_a_call_is_kept(send):
-    outer = span(openinference(WINDOW[:5]) | NAMED, 1, 0.9, dropped_attributes_count=40)
-    inner = span(genai(WINDOW, REPLY), 1.1, 0.7, parent_span_id=outer.span_id)
+def test_the_whole_sighting_of_a_call_is_kept(send):
+    outer = span(genai(WINDOW, REPLY), 1, 0.9)
+    inner = span(openinference(WINDOW[:5]) | NAMED, 1.1, 0.7, parent_span_id=outer.span_id, dropped_attributes_count=9)
     [snapshot] = send(traces(outer, inner)).snapshots
     assert (snapshot.session, snapshot.details.incomplete) == ("chat-1", False)
     assert keys(snapshot.window["messages"]) == keys(WINDOW)
