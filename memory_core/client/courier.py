@@ -16,8 +16,8 @@ from memory_core.limits import MAX_BODY_BYTES
 BATCH_BYTES = 1024 * 1024
 BATCH_EVENTS = 500
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS, LONGEST_RETRY_AFTER_SECONDS = 0.2, 15.0, 300.0
-# After this many answers of 500 in a row, the fault is taken to lie with an event.
-MAX_SERVER_ERRORS = 5
+# After this many answers of 500 to one batch, which take about half a minute, the fault must lie with an event.
+MAX_SERVER_ERRORS = 8
 
 
 class Receipt(msgspec.Struct):
@@ -79,7 +79,7 @@ class Courier:
         for (event, _), receipt in zip(batch, receipts, strict=True):
             if isinstance(event, Snapshot):
                 (broken.discard if receipt.is_stored else broken.add)(event.session)
-        self._broken = broken
+        self._broken, self._server_errors = broken, 0
         return receipts
 
     def _send_stranded(self, batch: Sequence[Packed], receipts: list[Receipt]) -> None:
@@ -101,7 +101,7 @@ class Courier:
         if len(lines) == 1 and len(lines[0]) > MAX_BODY_BYTES:
             return [Receipt(413, detail=f"The event is larger than {MAX_BODY_BYTES >> 20} MiB.")]
         answer = self._server.request("batch", b"".join(lines))
-        self._server_errors = self._server_errors + 1 if answer.status == 500 else 0
+        self._server_errors += answer.status == 500
         if len(receipts := _receipts(answer)) == len(lines):
             return receipts
         if answer.status == 500 and self._server_errors < MAX_SERVER_ERRORS:
@@ -109,7 +109,6 @@ class Courier:
         if answer.status not in (413, 500):
             raise Unavailable(f"{self._server.address()[0]} does not answer as a Lapse server does: {answer.detail}")
         if len(lines) == 1:
-            self._server_errors = 0
             return [Receipt(answer.status, detail=answer.detail)]
         # A proxy's limit, or one event that the server cannot take.
         middle = len(lines) // 2

@@ -37,9 +37,9 @@ class Account:
             if tally.url and name not in self.sessions:
                 self.sessions.add(name)
                 self.out.print(printable(f"{tally.url}  {one_line(name, 80)}: {_turns(tally)}"))
-        refusals = [tally for tally in outcome.sessions.values() if tally.refused]
-        for tally in refusals:
-            self.warn(f"{path}: the server refused {_count(tally.refused, 'event')}. The first: {tally.first_refusal}")
+        refusals = list(outcome.refusals())
+        for refusal in refusals:
+            self.warn(f"{path}: {refusal}")
         is_bystander = isinstance(outcome.error, NotALog) and path not in self._named
         if outcome.error:
             self.warn(f"{path}: {'skipped, ' if is_bystander else ''}{outcome.error}")

@@ -26,10 +26,14 @@ class Tally:
     known_turns: int = 0
     refused: int = 0
     first_refusal: str = ""
+    # The server has another run under this name, to which none of these turns may be added.
+    is_taken: bool = False
 
     def count(self, event: Event, receipt: Receipt) -> None:
         self.url = receipt.url or self.url
-        if not receipt.is_stored:
+        if receipt.code == "conflict" and _is_first_turn(event):
+            self.is_taken = True
+        elif not receipt.is_stored:
             self.refused += 1
             self.first_refusal = self.first_refusal or receipt.detail
         elif isinstance(event, Snapshot):
@@ -44,6 +48,13 @@ class Outcome:
     sessions: dict[str, Tally]
     error: BadInput | None = None
 
+    def refusals(self) -> Iterator[str]:
+        for name, tally in self.sessions.items():
+            if tally.is_taken:
+                yield f"the server has another run named {name!r}. Delete that session, or use another project's key."
+            if tally.refused:
+                yield f"the server refused {tally.refused} of its events. The first: {tally.first_refusal}"
+
 
 class Uploader:
     def __init__(self, server: Server, wait: Wait) -> None:
@@ -55,9 +66,11 @@ class Uploader:
         waiting: list[Packed] = []
         size = 0
         for event in _until_error(events, outcome):
+            if event.session in outcome.sessions and outcome.sessions[event.session].is_taken:
+                continue
             waiting.append(self._encoder.pack(event))
             size += len(waiting[-1].line)
-            if size >= BATCH_BYTES or len(waiting) >= MAX_WAITING_EVENTS:
+            if size >= BATCH_BYTES or len(waiting) >= MAX_WAITING_EVENTS or _is_first_turn(event):
                 self._deliver(waiting, outcome)
                 waiting, size = [], 0
         self._deliver(waiting, outcome)
@@ -91,6 +104,10 @@ def with_rules(events: Iterable[Event], rules_of: Callable[[Snapshot], Sequence[
                 yield RuleFiles(event.session, files)
         yield event
     yield from (RuleFiles(session, files) for session, files in logged.items())
+
+
+def _is_first_turn(event: Event) -> bool:
+    return isinstance(event, Snapshot) and event.turn == 1
 
 
 def _until_error(events: Iterable[Event], outcome: Outcome) -> Iterator[Event]:

@@ -16,7 +16,8 @@ from memory_core.client.courier import pause_after
 from memory_core.client.server import Server, Unavailable
 from memory_core.client.upload import Outcome, Uploader, with_rules
 from memory_core.events import RuleFile, Snapshot
-from memory_core.logs import Follower
+from memory_core.logs import Bookmark, Follower
+from memory_core.text import printable
 
 logger = logging.getLogger("lapse")
 
@@ -29,8 +30,8 @@ class _Stopped(Exception):
 
 
 def log_trouble(path: Path, outcome: Outcome) -> None:
-    for cause in filter(None, (outcome.error, *(tally.first_refusal for tally in outcome.sessions.values()))):
-        logger.warning("%r: %r", str(path), str(cause))
+    for cause in filter(None, (outcome.error, *outcome.refusals())):
+        logger.warning("%s", printable(f"{path}: {cause}"))
 
 
 def watch(
@@ -78,6 +79,10 @@ class _Watcher:
         outcome = self._uploader.send(with_rules(follower.read(), self._rules_of))
         self._followers[path] = follower
         self._bookmarks.put(path, follower.bookmark)
+        if any(tally.is_taken for tally in outcome.sessions.values()):
+            # Only the first turn shows that the name is taken, so the next reading must start there again.
+            self._bookmarks.put(path, Bookmark())
+            del self._followers[path]
         # A file that stays bad is reported once.
         error = str(outcome.error or "")
         if self._errors.pop(path, "") == error:
