@@ -4,7 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from memory_core.context import terms
@@ -18,8 +18,11 @@ from memory_core.errors import BadInput
 
 # A larger file is found by its path alone.
 MAX_INDEXED_BYTES = 2 * 1024 * 1024
+# Network drives and some container mounts send no events.
+_RESCAN_SECONDS = 60
 # How much a word counts in a file's name, its folder, the names that it defines and its text.
 _RANK = "bm25(words, 12, 3, 5, 1)"
+_MAX_MATCHES = 20
 
 
 class Entry(NamedTuple):
@@ -51,41 +54,62 @@ class Index:
             return [self._entries[path] for path in sorted(self._entries)]
 
     def search(self, keyword: str, limit: int) -> list[Entry]:
-        """Files of that name, then files that define it, then the best matches, then paths that contain it."""
-        wanted = keyword.strip().lower()
         with self._current():
-            in_path = [path for path in self._entries if wanted in path.lower()]
-            named = sorted((path for path in in_path if _is_named(path.lower(), wanted)), key=len)
-            matching = self._matching(terms.all_of(keyword), limit)
-            defining = self._symbols.paths_defining(wanted)
-            found = [*named, *(path for path in matching if path in defining), *defining[:limit], *matching, *in_path]
-            found = found or self._matching(terms.any_of(keyword), limit)
-            return [self._entries[path] for path in islice(dict.fromkeys(found), limit)]
+            found: dict[str, None] = {}
+            for paths in self._tiers(keyword):
+                found |= dict.fromkeys(paths[:limit])
+                if len(found) >= limit:
+                    break
+            best = list(found)[:limit] or self._matching(terms.any_of(keyword))[:limit]
+            return [self._entries[path] for path in best]
 
     def related(self, task: str, limit: int) -> list[Entry]:
         with self._current():
-            return [self._entries[path] for path in self._matching(terms.any_of(task), limit)]
+            return [self._entries[path] for path in self._matching(terms.any_of(task))[:limit]]
 
     def symbols(self, endpoint: str) -> list[Symbol]:
         with self._current():
             return self._symbols.find(endpoint)
 
-    def close(self) -> None:
-        """Stops any indexing under way, and the watch. A later query takes both up again."""
-        self._closing.set()
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Builds the index in the background, so that the handshake and file reads do not wait for it."""
+        self._closing.clear()
+        follower = threading.Thread(target=self._follow, daemon=True)
+        follower.start()
+        try:
+            yield
+        finally:
+            self._closing.set()
+            follower.join()
+
+    def _follow(self) -> None:
+        thorough = False
+        while not self._closing.wait(_RESCAN_SECONDS if thorough else 0):
+            with self._current(thorough):
+                thorough = True
         with self._lock:
             self._tree.close()
-            self._closing.clear()
 
-    def _matching(self, query: str, limit: int) -> list[str]:
-        sql = f"SELECT rowid FROM words WHERE words MATCH ? ORDER BY {_RANK} LIMIT ?"
-        return [self._paths[row] for (row,) in self._database.execute(sql, (query, limit))] if query else []
+    def _tiers(self, keyword: str) -> Iterator[list[str]]:
+        """Files of that name, that define it, with its words in their name, with them anywhere, with it in the path."""
+        wanted, query = keyword.strip().lower(), terms.all_of(keyword)
+        in_path = [path for path in self._entries if wanted in path.lower()]
+        yield sorted((path for path in in_path if _is_named(path.lower(), wanted)), key=len)
+        yield self._symbols.paths_defining(wanted)
+        yield self._matching(query and f"name: ({query})")
+        yield self._matching(query)
+        yield in_path
+
+    def _matching(self, query: str) -> list[str]:
+        sql = f"SELECT rowid FROM words WHERE words MATCH ? ORDER BY {_RANK} LIMIT {_MAX_MATCHES}"
+        return [self._paths[row] for (row,) in self._database.execute(sql, (query,))] if query else []
 
     @contextmanager
-    def _current(self) -> Iterator[None]:
+    def _current(self, thorough: bool = False) -> Iterator[None]:
         with self._lock:
             with self._database:
-                self._pending |= self._tree.refresh()
+                self._pending |= self._tree.refresh(thorough)
                 for path in sorted(self._pending):
                     if self._closing.is_set():
                         break
@@ -111,7 +135,7 @@ class Index:
         columns = (name, folder, " ".join(symbol.short_name for symbol in symbols), (source or b"").decode())
         self._database.execute(
             "INSERT INTO words (rowid, name, folder, symbols, body) VALUES (?, ?, ?, ?, ?)",
-            (entry.row, *map(terms.words, columns)),
+            (entry.row, *map(terms.searchable, columns)),
         )
 
     def _source(self, path: str) -> bytes | None:

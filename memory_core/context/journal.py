@@ -41,7 +41,7 @@ class Journal:
             known, times = database.execute(f"SELECT solution, times {same}", (error, path)).fetchone() or ("", 0)
             database.execute(f"DELETE {same}", (error, path))
             row = (error, solution or known, path, times + 1, datetime.now(UTC).isoformat(timespec="seconds"))
-            words = terms.words(" ".join((error, solution or known, path)))
+            words = terms.searchable(" ".join((error, solution or known, path)))
             database.execute("INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?)", (*row, words))
             database.execute(
                 "DELETE FROM errors WHERE rowid IN (SELECT rowid FROM errors ORDER BY rowid DESC LIMIT -1 OFFSET ?)",

@@ -9,30 +9,30 @@ from memory_core.text import clip
 from memory_core.window.tokens import count_text
 
 MAX_FILES = 15
-_MAX_SIGNATURES = 8
+_MAX_SIGNATURES = 4
 
 
 def file_map(task: str, entries: list[Entry], max_tokens: int) -> str:
-    """Every file's heading comes before any file's signatures, so a small budget still shows the breadth."""
-    sections: dict[str, list[str]] = {}
-    room = max_tokens
-    for path, line in _lines_by_need(task, entries):
-        cost = count_text(line)
-        if cost > room:
+    """Files are added, the likeliest first, until the budget is spent."""
+    text, room = "", max_tokens
+    for line in _lines(task, entries):
+        room -= count_text(line)
+        if room < 0:
             break
-        sections.setdefault(path, []).append(line)
-        room -= cost
-    return "".join(line for lines in sections.values() for line in lines)
+        text += line
+    return text
 
 
-def _lines_by_need(task: str, entries: list[Entry]) -> Iterator[tuple[str, str]]:
+def _lines(task: str, entries: list[Entry]) -> Iterator[str]:
+    wanted = _words(task)
     for entry in entries:
-        yield entry.path, f"{entry.path}: {entry.summary}\n"
-    wanted = set(terms.words(task).lower().split())
-    for entry in entries:
-        by_overlap = sorted(entry.symbols, key=lambda s: -len(wanted.intersection(terms.words(s.name).lower().split())))
-        for symbol in sorted(by_overlap[:_MAX_SIGNATURES], key=lambda symbol: symbol.line):
-            yield entry.path, _line(symbol)
+        yield f"{entry.path}: {entry.summary}\n"
+        closest = sorted(entry.symbols, key=lambda symbol: (-len(wanted & _words(symbol.name)), not symbol.is_public))
+        yield from map(_line, sorted(closest[:_MAX_SIGNATURES], key=lambda symbol: symbol.line))
+
+
+def _words(text: str) -> set[str]:
+    return set(terms.words(text).lower().split())
 
 
 def _line(symbol: Symbol) -> str:

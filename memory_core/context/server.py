@@ -1,6 +1,5 @@
 """The tools and resources as an MCP server."""
 
-import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import wraps
@@ -28,16 +27,8 @@ def build_server(root: Path, allow_write: bool = False, session: str = "") -> MC
 
     @asynccontextmanager
     async def indexing(_: MCPServer[None]) -> AsyncIterator[None]:
-        # The handshake and file reads do not wait for the index.
-        warming = threading.Thread(target=tools.index.entries, daemon=True)
-        warming.start()
-        try:
+        with tools.index.following():
             yield
-        finally:
-            while warming.is_alive():
-                tools.index.close()
-                warming.join(0.01)
-            tools.index.close()
 
     server = MCPServer(NAME, instructions=_INSTRUCTIONS, version=version("lapse"), lifespan=indexing, log_level=None)
 

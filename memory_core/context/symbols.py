@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from memory_core.context.outline import routes
 from memory_core.context.outline.symbol import ROUTE, Symbol
 
+# Any segment of an address may be the value of a parameter, and each doubles the shapes to try.
+_MAX_SEGMENTS = 10
 _ORIGIN = re.compile(r"^\w+://[^/]*")
 
 _Key = str | tuple[str, ...]
@@ -64,22 +67,19 @@ class SymbolTable:
 
     def _candidates(self, wanted: tuple[str, ...]) -> Iterator[list[tuple[str, ...]]]:
         yield [wanted]
-        fitting = [
-            key for key in self._routes if key and wanted and key[-1] in (wanted[-1], "*") and _fits(key, wanted)
-        ]
-        yield [key for key in fitting if len(key) == len(wanted)]
-        yield [key for key in fitting if any(a == b != "*" for a, b in zip(key[::-1], wanted[::-1], strict=False))]
+        if not 0 < len(wanted) <= _MAX_SEGMENTS:
+            return
+        shapes = set(product(*({segment, "*"} for segment in wanted)))
+        known = [shape for shape in shapes if shape in self._routes]
+        for parameters in range(1, len(wanted) + 1):
+            yield [shape for shape in known if shape.count("*") == parameters]
+        for start in range(1, len(wanted)):
+            yield [ending for ending in {shape[start:] for shape in shapes} if set(ending) != {"*"}]
+        shapes.remove(("*",) * len(wanted))
+        yield [route for route in self._routes if route[-len(wanted) :] in shapes]
 
     def _under(self, key: _Key) -> Iterator[Symbol]:
         return (symbol for symbols in self._by_key.get(key, {}).values() for symbol in symbols)
-
-
-def _fits(route: tuple[str, ...], wanted: tuple[str, ...]) -> bool:
-    """Compared from the end, as far as the shorter goes."""
-    for own, given in zip(route[::-1], wanted[::-1], strict=False):
-        if own != given and own != "*":
-            return False
-    return True
 
 
 def _keys(symbol: Symbol) -> Iterator[_Key]:

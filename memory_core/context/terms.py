@@ -7,6 +7,7 @@ MAX_QUERY_WORDS = 24
 
 # Chinese, Japanese and Korean have no spaces to split at, so each character is a word and a query is a phrase.
 _WORD = re.compile(r"[A-Z]?[a-zà-ÿ]+|[A-Z]+(?![a-z])|\d+|[^\W\d_A-Za-z\u2e80-\uffff]+|[^\W_]")
+_CAMEL_CASE = re.compile(r"(?<![A-Za-z])[A-Z]*+[a-z]++[A-Z][A-Za-z]*+")
 _IDEOGRAPHS = re.compile(r"[\u2e80-\ud7af]{2,}")
 _FILLER = frozenset(
     "a add all an and are as at be by can change code do file files fix for from has have how in into is it make "  # noqa: SIM905
@@ -16,6 +17,11 @@ _FILLER = frozenset(
 
 def words(text: str) -> str:
     return " ".join(_WORD.findall(text))
+
+
+def searchable(text: str) -> str:
+    """Its words, then its camel-case names whole, for those who type `keyerror`."""
+    return " ".join((words(text), *dict.fromkeys(_CAMEL_CASE.findall(text))))
 
 
 def all_of(keyword: str) -> str:

@@ -100,7 +100,7 @@ class Tools:
     def apis(self) -> str:
         """The project's routes, then its public definitions."""
         symbols = (symbol for entry in self.index.entries() for symbol in entry.symbols)
-        public = sorted((s for s in symbols if not s.short_name.startswith("_")), key=lambda s: s.kind != ROUTE)
+        public = sorted((s for s in symbols if s.is_public), key=lambda s: s.kind != ROUTE)
         listed = [{"name": s.name, "signature": s.signature, "path": s.path} for s in public[:MAX_LISTED_APIS]]
         return _json({"apis": listed, "total": len(public)})
 

@@ -2,12 +2,12 @@
 
 import os
 import stat
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from watchfiles import Change
 
 from memory_core.context.repository import Repository, is_git_name
@@ -15,8 +15,6 @@ from memory_core.context.watcher import Watcher
 
 # Left out unless a .gitignore asks for them back.
 _USUALLY_IGNORED = ("node_modules/", "__pycache__/", ".venv/", ".hg/", ".svn/", ".DS_Store")
-# Network drives and some container mounts send no events.
-_RESCAN_SECONDS = 30
 
 # Each folder's prefix with its patterns, the innermost first.
 _Rules = tuple[tuple[str, GitIgnoreSpec], ...]
@@ -37,19 +35,16 @@ class Tree:
         self.files: dict[str, Stamp] = {}
         self._folders: dict[str, _Rules] = {}
         self._watcher: Watcher | None = None
-        self._scanned_at = 0.0
 
-    def refresh(self) -> set[str]:
-        """The files that were added, changed or removed since the last call."""
+    def refresh(self, thorough: bool = False) -> set[str]:
+        """The files that were added, changed or removed since the last call. `thorough` also looks at each."""
         events = self._watcher.changes() if self._watcher else None
         named = {(change, Path(path)) for change, path in events or ()}
         heard = {(change, self._repository.name(path)) for change, path in named if path.is_relative_to(self._root)}
         changed = {path for _, path in heard if self._restamp(path)}
         if events is None or any(self._alters_folders(*event) for event in heard):
             return changed | self._watch_afresh()
-        if time.monotonic() - self._scanned_at > _RESCAN_SECONDS:
-            changed |= self._scan()
-        return changed
+        return changed | self._scan() if thorough else changed
 
     def close(self) -> None:
         if self._watcher:
@@ -100,7 +95,6 @@ class Tree:
             pending += [(subfolder, rules) for subfolder in self._list(folder)]
         if self._folders.keys() != watched.keys():
             self.close()
-        self._scanned_at = time.monotonic()
         return {path for path, _ in before.items() ^ self.files.items()}
 
     def _list(self, folder: str) -> list[str]:
@@ -132,8 +126,8 @@ def _patterns(file: Path) -> list[str]:
 
 def _spec(lines: list[str]) -> GitIgnoreSpec:
     """Like git, pass over a line that is no pattern."""
-    patterns = []
+    patterns: list[GitIgnoreSpecPattern] = []
     for line in lines:
         with suppress(ValueError):
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+            patterns.append(GitIgnoreSpecPattern(line))
     return GitIgnoreSpec(patterns, backend="simple")

@@ -25,9 +25,9 @@ def outline(path: str, source: bytes) -> Outline:
     symbols = code.symbols(path, source, LANGUAGES[suffix]) if suffix in LANGUAGES else []
     if suffix in openapi.SUFFIXES:
         symbols = openapi.symbols(path, source)
-    if not symbols:
-        return Outline(_purpose(head) or one_line(head), [])
-    names = [*dict.fromkeys(symbol.short_name for symbol in symbols)]
+    names = [*dict.fromkeys(symbol.short_name for symbol in symbols if symbol.is_public)]
+    if not names:
+        return Outline(_purpose(head) or one_line(head), symbols)
     more = f" and {len(names) - _NAMES_IN_SUMMARY} more" if len(names) > _NAMES_IN_SUMMARY else ""
     purpose = _purpose(head) or symbols[0].doc
     return Outline(f"{purpose} Defines {one_line(', '.join(names[:_NAMES_IN_SUMMARY]))}{more}.".strip(), symbols)

@@ -1,6 +1,7 @@
 """The definitions and routes in a source file."""
 
 import re
+import time
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from memory_core.context.outline.symbol import ROUTE, Symbol
 from memory_core.text import one_line
 
 _SIGNATURE_CHARS = 1_000
+# A query takes quadratic time on some broken files, such as one of opening brackets.
+_MAX_QUERY_SECONDS = 1.0
 _DECORATIONS = ("decorator", "annotation", "marker_annotation")
 # Nodes that wrap a definition, and so come between it and the comment above it.
 _WRAPPERS = ("decorated_definition", "export_statement", "lexical_declaration", "type_declaration")
@@ -30,7 +33,8 @@ class _Scope(NamedTuple):
 
 def symbols(path: str, source: bytes, grammar: Grammar) -> list[Symbol]:
     language, query = _compiled(grammar)
-    captures = QueryCursor(query).captures(Parser(language).parse(source).root_node)
+    tree, deadline = Parser(language).parse(source), time.thread_time() + _MAX_QUERY_SECONDS
+    captures = QueryCursor(query).captures(tree.root_node, progress_callback=lambda _: time.thread_time() > deadline)
     nodes = {node: kind for kind, captured in captures.items() if not kind.startswith("_") for node in captured}
     prefixes = routes.Prefixes(source)
     found: list[Symbol] = []

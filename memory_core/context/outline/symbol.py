@@ -18,5 +18,9 @@ class Symbol(msgspec.Struct, omit_defaults=True, gc=False):
     spec: dict[str, Any] = {}
 
     @property
+    def is_public(self) -> bool:
+        return not self.short_name.startswith(("_", "#"))
+
+    @property
     def short_name(self) -> str:
         return self.name if self.kind == ROUTE else self.name.rpartition(".")[2]
