@@ -42,7 +42,7 @@ class Framer:
     def frame(self, snapshot: Snapshot) -> Frame:
         number = self._numbers[snapshot.session] = snapshot.turn or self._numbers[snapshot.session] + 1
         if snapshot.base is not None:
-            raise BadInput(f"turn {number} is given as changes to turn {snapshot.base!r}, which is not there")
+            raise BadInput(f"it is given as changes to turn {snapshot.base!r}, which is not there")
         window: list[Message] = []
         for name in WINDOW_FIELDS:
             if name in snapshot.window:
@@ -97,7 +97,11 @@ def frames(events: Iterable[Event], framer: Framer | None = None) -> Iterator[tu
         if isinstance(event, EvictionReport):
             framer.note(event)
         elif isinstance(event, Snapshot):
-            yield event, framer.frame(event)
+            try:
+                frame = framer.frame(event)
+            except BadInput as error:
+                raise BadInput(f"turn {event.turn} of {event.session}: {error}") from None
+            yield event, frame
 
 
 def analyze(events: Iterable[Event], options: Options | None = None) -> list[AnalyzedSession]:

@@ -60,3 +60,8 @@ def test_a_base_outside_the_file_can_be_imported_but_not_checked():
 def test_a_range_past_its_base_is_refused():
     with pytest.raises(BadInput, match=r"turn 2 copies \[0, 5\]"):
         events([snapshot(messages=[user("a")]), snapshot(base=1, messages=[[0, 5]])])
+
+
+def test_a_message_that_cannot_be_read_names_its_turn():
+    with pytest.raises(BadInput, match="turn 2 of s: "):
+        sessions([snapshot(messages=[user("a")]), snapshot(messages=[{"colour": "blue"}])])
