@@ -52,7 +52,10 @@ def encoding() -> tiktoken.Encoding:
 def _load_encoding() -> tiktoken.Encoding:
     with VOCABULARY.open("rb") as packed, gzip.open(packed) as lines:
         ranks = {binascii.a2b_base64(token): int(rank) for token, rank in map(bytes.split, lines)}
-    return tiktoken.Encoding("o200k_base", pat_str=PIECE_PATTERN, mergeable_ranks=ranks, special_tokens={})
+    loaded = tiktoken.Encoding("o200k_base", pat_str=PIECE_PATTERN, mergeable_ranks=ranks, special_tokens={})
+    # tiktoken has its own copy by now, and keeps this one (25 MB) only to pickle itself.
+    ranks.clear()
+    return loaded
 
 
 def _chunks(text: str) -> Iterator[str]:

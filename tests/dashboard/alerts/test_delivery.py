@@ -119,10 +119,10 @@ def test_old_turns_other_agents_and_a_new_analysis_alert_nobody(server, api, ale
 
 def test_a_late_turn_alerts_only_its_own_finding(api, alert, receiver, name):
     alert()
-    post(api, breach(name, 1), breach(name, 3))
-    assert turns_in(receiver.wait(1)) == [1, 3]
     post(api, breach(name, 2))
-    assert turns_in(receiver.wait(2)) == [2]
+    assert turns_in(receiver.wait(1)) == [2]
+    post(api, breach(name, 1))
+    assert turns_in(receiver.wait(2)) == [1]
 
 
 def test_a_failure_is_shown_and_retried_with_the_same_id(api, alert, receiver, name):
