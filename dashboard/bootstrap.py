@@ -34,7 +34,8 @@ def _has_unapplied_migrations() -> bool:
 
 @contextmanager
 def _migration_lock() -> Iterator[None]:
-    from dashboard import data_folder, db
+    from dashboard import db
+    from memory_core import data_folder
 
     with data_folder.lock("migrate"), db.holding(db.Lock.MIGRATION, wait=True):
         yield
