@@ -57,6 +57,7 @@ api.add_router("", "dashboard.accounts.api.router")
 api.add_router("", "dashboard.agent_sessions.api.router")
 api.add_router("", "dashboard.alerts.api.router")
 api.add_router("", "dashboard.findings.api.router")
+api.add_router("", "dashboard.search.api.router")
 
 
 def problem_response(problem: Problem) -> HttpResponse:

@@ -7,5 +7,6 @@ urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", api.urls),
     path("", include("dashboard.accounts.urls")),
+    path("", include("dashboard.pages.urls")),
     path("p/<int:project_id>/", include("dashboard.alerts.urls")),
 ]

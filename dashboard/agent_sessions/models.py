@@ -1,11 +1,21 @@
 import secrets
+from datetime import timedelta
 
 import msgspec
 from django.db import models
+from django.utils import timezone
 
 from dashboard.accounts.models import Project
 from dashboard.fields import AnyJson, AnyText
 from memory_core.events import Details
+
+# A session is live if a turn arrived this recently, and was itself recent: importing an old log makes nothing live.
+LIVE_ARRIVAL, LIVE_AGE = timedelta(seconds=90), timedelta(minutes=10)
+
+
+def live_sessions() -> models.Q:
+    now = timezone.now()
+    return models.Q(updated__gt=now - LIVE_ARRIVAL, ended__gt=now - LIVE_AGE)
 
 
 def new_public_id() -> str:
@@ -92,6 +102,20 @@ class Session(models.Model):
     @property
     def heading(self) -> str:
         return self.title or self.opening or self.name
+
+    @property
+    def is_live(self) -> bool:
+        now = timezone.now()
+        return self.ended is not None and self.updated > now - LIVE_ARRIVAL and self.ended > now - LIVE_AGE
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.ended - self.started).total_seconds() if self.started and self.ended else None
+
+    @property
+    def fullness(self) -> float | None:
+        """The peak as a share of the limit."""
+        return self.peak_tokens / self.limit if self.limit else None
 
 
 class Message(models.Model):

@@ -13,6 +13,7 @@ from dashboard.agent_sessions.packing import ids_in, unpack_layout
 from dashboard.agent_sessions.windows import load_messages, window_of
 from memory_core import items
 from memory_core.jsonio import Json
+from memory_core.text import one_line
 from memory_core.window.blocks import Block, Kind, Message, Source
 from memory_core.window.provider_edits import ProviderEdits
 
@@ -29,6 +30,10 @@ class PlacedBlock(NamedTuple):
 
     def item(self) -> Json:
         return items.block_item(*self)
+
+    @property
+    def title(self) -> str:
+        return self.label or one_line(self.block.text) or f"({self.block.kind})"
 
 
 def find_session(project: Project, name_or_id: str) -> Session | None:
@@ -89,6 +94,10 @@ def blocks_of(stays: Sequence[Stay]) -> list[PlacedBlock]:
         )
         for stay in stays
     ]
+
+
+def blocks_by_key(session: Session, keys: Iterable[int | None]) -> dict[int | None, PlacedBlock]:
+    return {placed.block.key: placed for placed in blocks_of(list(session.stays.filter(key__in=keys)))}
 
 
 def find_block(session: Session, block_id: str) -> PlacedBlock | None:

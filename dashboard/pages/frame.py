@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from dashboard.accounts.access import projects_of
-from dashboard.accounts.models import Project
+from dashboard.accounts.models import Project, Role
 from dashboard.pages.middleware import LAST_PROJECT_COOKIE
 
 SECTIONS = ("sessions", "findings", "compare", "alerts", "connect", "settings")
@@ -19,8 +19,8 @@ def last_used(request: HttpRequest, projects: Sequence[Project]) -> Project | No
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    """Lazy, so that a fragment pays for none of it."""
-    return {"frame": SimpleLazyObject(lambda: _frame(request))}
+    """The frame is lazy, so that a fragment pays for none of it."""
+    return {"frame": SimpleLazyObject(lambda: _frame(request)), "may_write": getattr(request, "role", 0) >= Role.MEMBER}
 
 
 def _frame(request: HttpRequest) -> dict[str, Any]:

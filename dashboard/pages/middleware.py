@@ -13,7 +13,8 @@ _YEAR_SECONDS = 365 * 24 * 3600
 POLICY = {
     "default-src": "'none'",
     "script-src": "'self'",
-    "style-src": "'self'",
+    # The hash is that of no text: Plotly adds an empty style element, and fills it through the CSSOM.
+    "style-src": "'self' 'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='",
     "img-src": "'self'",
     "connect-src": "'self'",
     "form-action": "'self'",
@@ -38,7 +39,7 @@ def remember_project(get_response: Handler) -> Handler:
     def respond(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         project = getattr(request, "project", None)
-        is_page = "HX-Request" not in request.headers
+        is_page = request.headers.get("Sec-Fetch-Dest", "document") == "document"
         if project and is_page and request.COOKIES.get(LAST_PROJECT_COOKIE) != str(project.pk):
             secure = settings.SESSION_COOKIE_SECURE
             response.set_cookie(

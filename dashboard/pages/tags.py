@@ -1,17 +1,33 @@
 """Filters and tags that every template has."""
 
+import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from memory_core.text import short_count
+from dashboard.pages.plotly import bundled_style_ids
+from memory_core.text import clip, short_count
 
 register = template.Library()
 
 _RECENT = timedelta(days=7)
+_PATH_CHARS = 44
+_FOLDER = re.compile(r"[\w.~@/-]+")
+_EVICTIONS = {
+    "summary": "compaction",
+    "fifo": "trim",
+    "weighted": "trim",
+    "truncated": "truncation",
+    "cleared": "clearing",
+    "stale": "clearing",
+    "rewind": "rewind",
+}
+_STATUSES = {"in_view": "in view", "kept": "kept by a summary", "unknown": "unknown: sealed summary"}
 
 
 @register.filter
@@ -47,6 +63,46 @@ def percent(share: float | None) -> str:
 @register.filter
 def words(name: str) -> str:
     return name.replace("_", " ")
+
+
+@register.filter
+def eviction_name(reason: str) -> str:
+    """A reason is free text, and only known ones have a name of their own."""
+    return _EVICTIONS.get(reason, "eviction")
+
+
+@register.filter
+def status_name(status: str) -> str:
+    return _STATUSES.get(status, status)
+
+
+@register.filter
+def short_paths(label: str) -> str:
+    """`read src/…/api/User.java`: where space is short, a path's end says most."""
+    return " ".join(_short_path(word) for word in label.split(" "))
+
+
+def _short_path(word: str) -> str:
+    folders = word.split("/")
+    if len(word) <= _PATH_CHARS or len(folders) < 4:
+        return word
+    return "/".join((clip(folders[0], 12), "…", *folders[-2:]))
+
+
+@register.filter
+def path_end(path: str) -> str:
+    return "/".join(path.split("/")[-2:])
+
+
+@register.filter
+def file_names(label: str) -> str:
+    """`read User.java`: a label in which files go without their folders."""
+    return " ".join(_file_name(word) for word in label.split(" "))
+
+
+def _file_name(word: str) -> str:
+    folder, _, name = word.rpartition("/")
+    return name if _FOLDER.fullmatch(folder) and "." in name else _short_path(word)
 
 
 @register.filter
@@ -89,6 +145,41 @@ def meter(share: float, tone: str = "", mark: float | None = None) -> SafeString
         _of(share),
         tick,
     )
+
+
+@register.simple_tag
+def sparkline(values: Sequence[int]) -> SafeString:
+    values = [*values, *values] if len(values) == 1 else values
+    top, step = max([*values, 1]), 100 / max(len(values) - 1, 1)
+    line = " ".join(f"{place * step:.1f},{25 - 24 * value / top:.0f}" for place, value in enumerate(values))
+    return format_html(
+        '<svg class="sparkline" viewBox="0 0 100 26" preserveAspectRatio="none" aria-hidden="true">'
+        '<polygon points="0,26 {0} 100,26"/><polyline points="{0}"/></svg>',
+        line,
+    )
+
+
+@register.inclusion_tag("parts/sort_header.html", takes_context=True)
+def sort_header(context: Any, current: str, first: str, label: str, classes: str = "") -> dict[str, Any]:
+    """`first` is the order that the first click gives, and `current` the table's order now."""
+    column = first.lstrip("-")
+    state = {column: "ascending", f"-{column}": "descending"}.get(current)
+    following = {"ascending": f"-{column}", "descending": column, None: first}[state]
+    query = context.request.GET.copy()
+    query["sort"] = following
+    query.pop("page", None)
+    return {"column": column, "label": label, "classes": classes, "state": state, "query": query.urlencode()}
+
+
+@register.inclusion_tag("parts/select.html", takes_context=True)
+def select(context: Any, name: str, label: str, choices: Any, blank: str = "") -> dict[str, Any]:
+    """A filter's menu, which shows the URL's value."""
+    return {"name": name, "label": label, "choices": choices, "blank": blank, "value": context.request.GET.get(name)}
+
+
+@register.inclusion_tag("parts/plotly.html")
+def plotly() -> dict[str, Any]:
+    return {"style_ids": bundled_style_ids()}
 
 
 def _of(share: float) -> float:

@@ -41,7 +41,7 @@ def scrub() -> None:
             pages, busy = abs(pages), db.query("SELECT total_changes()")[0][0] - before > 1
 
 
-def candidates(project_id: int, query: str, before: int, limit: int) -> list[int]:
+def candidates(project_id: int, query: str, before: int, limit: int, session_id: int | None = None) -> list[int]:
     """Ids below `before`, newest first, of messages that hold the query's words. Their text decides the rest."""
     spelled = alternatives(query)
     if not spelled:
@@ -59,8 +59,12 @@ def candidates(project_id: int, query: str, before: int, limit: int) -> list[int
         "(" + either.join("(" + both.join(map(term.format, option)) + ")" for option in options) + ")"
         for options in spelled
     )
-    sql = f"SELECT DISTINCT {column} FROM {source} AND m.project_id = %s AND {column} < %s ORDER BY 1 DESC LIMIT %s"
-    return [pk for (pk,) in db.query(sql, [expression, project_id, before, limit])]
+    values = [expression, project_id, before]
+    sql = f"SELECT DISTINCT {column} FROM {source} AND m.project_id = %s AND {column} < %s"
+    if session_id:
+        sql += " AND EXISTS (SELECT 1 FROM agent_sessions_holding h WHERE h.message_id = m.id AND h.session_id = %s)"
+        values.append(session_id)
+    return [pk for (pk,) in db.query(f"{sql} ORDER BY 1 DESC LIMIT %s", [*values, limit])]
 
 
 def _joined(entries: Sequence[Entry]) -> list[tuple[int, str]]:

@@ -1,9 +1,12 @@
 """A session's findings, grouped by the eviction that caused them."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from django.db.models import Case, Count, QuerySet, Sum, When
+from django.db.models import Case, Count, QuerySet, Sum, When, Window
+from django.db.models.functions import RowNumber
 
 from dashboard.agent_sessions.models import Session
 from dashboard.findings.models import Finding, Verdict
@@ -11,14 +14,21 @@ from dashboard.findings.reading import as_facts
 from memory_core.detectors.findings import Fact, Severity
 
 MAX_LISTED = 60
-# From this many on, a group's notes are folded into one line.
-_FOLDED_NOTES = 3
+# So that one rule that is broken at every turn cannot crowd out the rest.
+_MAX_ALIKE = 10
+# From this many on, alike findings are folded into one line.
+_FOLDED = 3
 
 
 def worst_first(findings: QuerySet[Finding], *then: str) -> QuerySet[Finding]:
     """By default, among equals, those that an eviction explains come first."""
     rank = Case(*(When(severity=severity, then=-severity.rank) for severity in Severity))
     return findings.order_by(rank, *(then or (Case(When(cause_turn=None, then=1), default=0), "turn", "uid")))
+
+
+class Cluster(NamedTuple):
+    shown: list[Finding]
+    folded: list[Finding]
 
 
 @dataclass
@@ -31,18 +41,14 @@ class Group:
     tokens: int = 0
     findings: list[Finding] = field(default_factory=list)
 
-    @cached_property
-    def folded(self) -> list[Finding]:
-        notes = [finding for finding in self.findings if finding.severity == Severity.INFO]
-        return notes if len(notes) >= _FOLDED_NOTES else []
-
     @property
-    def shown(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding not in self.folded]
-
-    @property
-    def folded_tokens(self) -> int:
-        return sum(finding.tokens for finding in self.folded)
+    def clusters(self) -> list[Cluster]:
+        """Notes of one kind are alike, and so are worse findings of one kind about one thing."""
+        alike: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
+        for finding in self.findings:
+            subject = "" if finding.severity == Severity.INFO else finding.fact
+            alike[finding.severity, finding.kind, subject].append(finding)
+        return [Cluster(each, []) if len(each) < _FOLDED else Cluster(each[:1], each[1:]) for each in alike.values()]
 
 
 class Stories:
@@ -66,13 +72,15 @@ class Stories:
     @cached_property
     def listed(self) -> list[Finding]:
         """The worst that stand, and the open one even if it does not."""
-        listed = list(worst_first(self._current.standing()).defer("evidence", "remedy")[:MAX_LISTED])
+        place = Window(RowNumber(), partition_by=("kind", "severity", "fact", "cause_turn"), order_by=("turn", "uid"))
+        varied = self._current.standing().annotate(place=place).filter(place__lte=_MAX_ALIKE)
+        listed = list(worst_first(self._current.filter(pk__in=varied.values("pk")))[:MAX_LISTED])
         return [*listed, self.selected] if self.selected and self.selected not in listed else listed
 
     @property
     def unlisted(self) -> int:
         session = self._session
-        return max(session.critical_count + session.warning_count + session.info_count - MAX_LISTED, 0)
+        return max(session.critical_count + session.warning_count + session.info_count - len(self.listed), 0)
 
     @cached_property
     def groups(self) -> list[Group]:

@@ -1,0 +1,1 @@
+"""The pages about sessions: thin views, and one presenter for each thing that they show."""

@@ -1,0 +1,58 @@
+// Replaces parts of a page with newer ones, and leaves the reader where they were.
+import { toast } from "./dom.js";
+
+/** The page at `url`, or null where it could not be had. */
+export async function fetchPage(url, options) {
+  const response = await fetch(url, options).catch(() => null);
+  if (response?.redirected) location.reload();
+  if (response?.status === 404) toast("This is no longer here. It may have been deleted.");
+  const markup = response?.ok && (await response.text().catch(() => null));
+  return markup ? new DOMParser().parseFromString(markup, "text/html") : null;
+}
+
+/** Only these parts of the page, which are named as in its view. */
+export const fetchPart = (url, names, signal) => fetchPage(url, { headers: { "Lapse-Parts": names }, signal });
+
+const served = new WeakMap();
+
+/** Puts `fresh` in the place of the element with its id. Focus, typing, scrolling and open details carry over. */
+export function replace(fresh) {
+  const stale = document.getElementById(fresh.id);
+  const markup = fresh.outerHTML;
+  if (!stale || served.get(stale) === markup) return;
+  served.set(fresh, markup);
+  const focused = stale.contains(document.activeElement) ? document.activeElement : null;
+  const kept = [...stale.querySelectorAll("details[id], div[id]")].map(({ id, open, scrollTop }) => ({ id, open, scrollTop }));
+  stale.replaceWith(fresh);
+  for (const { id, open } of kept) if (open) document.getElementById(id)?.setAttribute("open", "");
+  for (const { id, scrollTop } of kept) if (scrollTop) document.getElementById(id)?.scrollTo(0, scrollTop);
+  if (focused) refocus(focused, fresh);
+  htmx.process(fresh);
+}
+
+function refocus(was, part) {
+  const now = was.id && document.getElementById(was.id);
+  if (!now) part.tabIndex = -1;
+  else if (was.matches("input") && was.value !== was.defaultValue) now.value = was.value;
+  (now || part).focus({ preventScroll: true });
+}
+
+/** Runs `work` at once, and once more after a rest if it was asked for meanwhile. */
+export function coalesced(work, restMilliseconds) {
+  let isBusy = false;
+  let isDue = false;
+  return async () => {
+    isDue = true;
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      while (isDue) {
+        isDue = false;
+        await work();
+        if (restMilliseconds) await new Promise((resolve) => setTimeout(resolve, restMilliseconds));
+      }
+    } finally {
+      isBusy = false;
+    }
+  };
+}

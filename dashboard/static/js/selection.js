@@ -1,0 +1,65 @@
+// What the reader has chosen on the session page. It lives in the URL, and decides which parts are fetched again.
+import { toast } from "./dom.js";
+import { coalesced, fetchPart, replace } from "./parts.js";
+
+const PARTS_OF = {
+  turn: ["turn"],
+  sort: ["turn"],
+  vs: ["turn"],
+  finding: ["findings", "map"],
+  all: ["map"],
+  from: ["curve", "map"],
+  to: ["curve", "map"],
+};
+export const ALL_PARTS = ["head", "curve", "map", "findings", "turn", "details"];
+
+const { turn, finding } = document.getElementById("session").dataset;
+// What the server chose is pinned, so that news cannot move it.
+const opening = { turn, ...(finding && { finding }) };
+const inUrl = () => ({ ...opening, ...Object.fromEntries(new URLSearchParams(location.search)) });
+
+export let selection = inUrl();
+const due = new Set();
+const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
+
+function query() {
+  return `?${new URLSearchParams(Object.entries(selection).filter(([name, value]) => value || name === "finding"))}`;
+}
+
+// One request at a time, so that answers cannot overtake each other while a key is held down.
+const fetchDue = coalesced(async () => {
+  const parts = [...due];
+  due.clear();
+  if (!parts.length) return;
+  const page = await fetchPart(query(), parts.join(" "));
+  if (page) [...page.body.children].forEach(replace);
+  else toast("The server cannot be reached, so this page may be out of date.");
+  for (const part of parts) if (!due.has(part)) document.getElementById(part).ariaBusy = null;
+  tell("lapse:parts", parts);
+});
+
+export function refresh(parts) {
+  parts.forEach((part) => due.add(part));
+  return fetchDue();
+}
+
+function moveTo(next) {
+  const parts = Object.keys(PARTS_OF).flatMap((name) => ((next[name] ?? "") === (selection[name] ?? "") ? [] : PARTS_OF[name]));
+  selection = next;
+  for (const part of parts) document.getElementById(part).ariaBusy = "true";
+  tell("lapse:selection");
+  refresh(parts);
+}
+
+/** A step along the turns replaces the history's entry, so that Back undoes choices and not key presses. */
+export function select(changes, { isStep = false } = {}) {
+  moveTo({ ...selection, ...changes });
+  history[isStep ? "replaceState" : "pushState"](null, "", query());
+}
+
+/** Keeps a finding that opened by itself. */
+export function pin(finding) {
+  if (finding) selection.finding ??= finding;
+}
+
+addEventListener("popstate", () => moveTo(inUrl()));
