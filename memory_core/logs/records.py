@@ -3,8 +3,9 @@
 import codecs
 import io
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import accumulate, chain
 from typing import IO, NamedTuple
 
 from msgspec import Raw
@@ -13,6 +14,7 @@ from memory_core.errors import BadInput
 from memory_core.jsonio import RawJson, decode
 
 _COLOURS = re.compile(rb"\x1b\[[0-9;?]{0,40}[A-Za-z]")
+_ERROR_PLACE = re.compile(r" \(byte (\d+)\)")
 _CLOSING = {b"{": b"}", b"[": b"]"}
 # Room for a bracket with its colours.
 _EDGE_BYTES = 64
@@ -65,9 +67,13 @@ def _by_line(lines: Iterable[bytes]) -> Iterator[Piece]:
 
 def _joined(block: list[bytes], line: int) -> Piece:
     """Empties the block. Line ends are dropped, since a terminal puts them inside long strings too."""
-    piece = _piece(b"".join(each.rstrip(b"\r\n") for each in block), line)._replace(size=sum(map(len, block)))
+    parts = [_clean(each).rstrip(b"\r\n") for each in block]
+    piece = _piece(b"".join(parts), line)._replace(size=sum(map(len, block)))
     block.clear()
-    return piece
+    if not (place := _ERROR_PLACE.search(piece.error)):
+        return piece
+    lines_before = bisect_right(list(accumulate(map(len, parts))), int(place[1]))
+    return piece._replace(line=line + lines_before, error=piece.error.replace(place[0], ""))
 
 
 def _piece(data: bytes, line: int) -> Piece:

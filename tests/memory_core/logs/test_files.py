@@ -49,10 +49,11 @@ def test_a_huge_line_a_nul_and_half_an_emoji_are_read():
         (b"# Notes\n", "line 1 is not valid"),
         (b'{"name": "a-package"}', "not a log in a known format"),
         (encoded(log_samples.atif())[:-20], "truncated"),
+        (b'{\n  "a": 1,\n  "b": x,\n  "c": 3\n}\n', "line 3 is not valid"),
         (b"[" * 100_000, "nested deeper"),
         (jsonl(log_samples.codex()).decode().encode("utf-16"), "UTF-8"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_no_log_is_refused_with_its_cause(data, cause):
     with pytest.raises(NotALog, match=cause):
