@@ -29,6 +29,6 @@ def _dump_postgres(target: Path) -> None:
     parameters = connection.get_connection_params()
     # On a command line, other users could read the password.
     password = parameters.pop("password", "")
-    address = make_conninfo(**{name: value for name, value in parameters.items() if isinstance(value, str | int)})
+    address = make_conninfo("", **{name: value for name, value in parameters.items() if isinstance(value, str | int)})
     command = ["pg_dump", "--format=custom", f"--file={target}", f"--dbname={address}"]
     subprocess.run(command, env=os.environ | {"PGPASSWORD": password}, check=True, capture_output=True, text=True)

@@ -7,9 +7,11 @@ from django.db import models
 from memory_core.jsonio import dumps, loads
 
 if TYPE_CHECKING:
-    _Text, _Field = models.TextField[str, str], models.Field[Any, Any]
+    _Text = models.TextField[str, str]
+    _Field = models.Field[Any, Any]
 else:
-    _Text, _Field = models.TextField, models.Field
+    _Text = models.TextField
+    _Field = models.Field
 
 # A noncharacter, which real text does not hold.
 _ESCAPE = "\uffff"

@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from asgiref.sync import async_to_sync
-from channels.layers import get_channel_layer
+from channels.layers import channel_layers
 from django.conf import settings
 
 from memory_core.jsonio import Json
@@ -34,6 +34,6 @@ def publish(project_id: int, news: Json) -> None:
 
 async def _send(project_id: int, news: Json) -> None:
     try:
-        await get_channel_layer().group_send(group(project_id), {"type": "project.news", "news": news})
+        await channel_layers["default"].group_send(group(project_id), {"type": "project.news", "news": news})
     except Exception as error:
         logger.warning("Could not tell open pages: %s", type(error).__name__)

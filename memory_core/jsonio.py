@@ -2,8 +2,9 @@
 
 import codecs
 import re
+from collections.abc import Hashable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -28,7 +29,7 @@ def loads(data: RawJson) -> Any:
 
 def decode(data: RawJson, shape: type[T]) -> T:
     """Parse `data` as `shape`. A string cut inside an emoji is kept, with U+FFFD for the lone half."""
-    decoder = _decoder(shape)
+    decoder = _decoder(cast(Hashable, shape))
     try:
         try:
             value: T = decoder.decode(data)

@@ -92,7 +92,10 @@ class _Typed(msgspec.Struct):
 
 def read_event(body: RawJson) -> Event:
     """A line of a batch, or a WebSocket message."""
-    return {"snapshot": read_snapshot, "eviction": read_eviction, "rules": read_rules}[decode(body, _Typed).type](body)
+    kind = decode(body, _Typed).type
+    if kind == "snapshot":
+        return read_snapshot(body)
+    return read_eviction(body) if kind == "eviction" else read_rules(body)
 
 
 def read_snapshot(body: RawJson) -> Snapshot:
@@ -144,8 +147,9 @@ def read_eviction(body: RawJson) -> EvictionReport:
     sent = decode(body, EvictionBody)
     if not sent.turn and not sent.before:
         raise BadInput("missing: name the first turn whose window lacks the messages", "turn")
-    told = (sent.reason or "", list(sent.messages), sent.summary or "", sent.before or "")
-    return EvictionReport(sent.session, sent.turn or 0, *told)
+    return EvictionReport(
+        sent.session, sent.turn or 0, sent.reason or "", list(sent.messages), sent.summary or "", sent.before or ""
+    )
 
 
 def read_rules(body: RawJson) -> RuleFiles:

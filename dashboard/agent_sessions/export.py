@@ -47,7 +47,7 @@ def _snapshot(session: Session, turn: Turn, json: dict[int, bytes]) -> Snapshot:
         # The window is whole already, so it must not be joined to the turn before again.
         details=msgspec.structs.replace(turn.get_details(), conversation=""),
         response=[json[pk] for pk in turn.response],
-        response_id=turn.response_id or "",
+        response_id=turn.response_id,
         time=turn.time,
         agent=session.agent,
         parent=session.parent,

@@ -153,7 +153,7 @@ class Turn(models.Model):
     received = models.DateTimeField()
     layout = models.BinaryField()
     response = AnyJson()
-    response_id = AnyText(null=True)
+    response_id = AnyText()
     details = AnyJson()
     counted = models.BigIntegerField()
     reported = models.BigIntegerField(null=True)
@@ -175,7 +175,7 @@ class Turn(models.Model):
             models.Index(
                 fields=["session", "response_id"],
                 name="turns_by_response",
-                condition=models.Q(response_id__isnull=False),
+                condition=models.Q(response_id__gt=""),
             ),
         ]
 

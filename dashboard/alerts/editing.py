@@ -1,6 +1,6 @@
 """What an alert may be set to. The form and the API both save through here."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -73,7 +73,9 @@ _PLAIN = set(AlertSettings.model_fields) - {"threshold", "targets"}
 
 def settings_of(alert: Alert) -> AlertSettings:
     threshold = Threshold(metric=Metric(alert.metric), value=alert.value, source=alert.source) if alert.metric else None
-    plain = {name: getattr(alert, name) for name in _PLAIN} | {"min_severity": Severity(alert.min_severity)}
+    plain: dict[str, Any] = {name: getattr(alert, name) for name in _PLAIN} | {
+        "min_severity": Severity(alert.min_severity)
+    }
     return AlertSettings.model_construct(threshold=threshold, targets=[t.label for t in alert.targets.all()], **plain)
 
 

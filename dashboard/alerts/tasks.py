@@ -30,4 +30,4 @@ def deliver(target_id: int) -> None:
 def _dispatch_due() -> None:
     bundling.bundle_due()
     for target_id in outbox.due_targets():
-        deliver.apply_async([target_id], expires=wakeups.LIFETIME_SECONDS)
+        deliver.apply_async((target_id,), expires=wakeups.LIFETIME_SECONDS)

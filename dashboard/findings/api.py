@@ -16,7 +16,6 @@ from memory_core.jsonio import Json
 
 router = Router(tags=["findings"])
 
-DEFAULT_REMINDER_TOKENS = 1_000
 Word = Annotated[str, Field(pattern=r"^\w{1,40}$")]
 
 
@@ -78,6 +77,10 @@ class DismissalIn(Schema):
     dismissed: bool
 
 
+class Budget(Schema):
+    max_tokens: int = Field(1_000, ge=0, le=1_000_000)
+
+
 class RemindersOut(Schema):
     text: str
 
@@ -127,11 +130,9 @@ def dismiss_rule(request: KeyRequest, name: SessionName, rule: str, body: Dismis
 
 
 @router.get("/sessions/{name}/reminders", response=RemindersOut)
-def get_reminders(
-    request: KeyRequest, name: SessionName, max_tokens: int = Query(DEFAULT_REMINDER_TOKENS, ge=0, le=1_000_000)
-) -> Json:
+def get_reminders(request: KeyRequest, name: SessionName, budget: Query[Budget]) -> Json:
     """What the agent has lost and still needs, ready to put back into its window."""
-    return {"text": reminders_for(analyzed_session_named(request, name), max_tokens)}
+    return {"text": reminders_for(analyzed_session_named(request, name), budget.max_tokens)}
 
 
 def _findings_page(request: KeyRequest, findings: QuerySet[Finding], wanted: FindingFilter) -> Json:

@@ -2,28 +2,22 @@
 
 import threading
 import time
-from datetime import timedelta
 
-from cachetools import LRUCache, TTLCache
+from cachetools import LRUCache
 from django.db.models import F, QuerySet
-from django.utils import timezone
 
 from dashboard import db, live
 from dashboard.agent_sessions.models import Session
+from dashboard.findings.pacing import Pacing
 from dashboard.findings.progress import Progress, past_changed
 from dashboard.findings.results import Results
 from memory_core.detectors.registry import VERSION
 
-# An alert cannot be recalled, so a missing turn gets this long to arrive.
-GAP_WAIT = timedelta(seconds=2)
-# After analysing a session again from its start, rest this many times as long: a burst costs one pass, not one each.
-REPLAY_REST = 3
-RETRY_SECONDS = 60
 # What the analyses in memory may weigh together. One that is dropped is rebuilt from the database.
 CACHE_BYTES = 128 * 1024 * 1024
 
 _cache: LRUCache[str, Progress] = LRUCache(CACHE_BYTES, lambda progress: min(progress.weight, CACHE_BYTES // 2))
-_resting_until: TTLCache[str, float] = TTLCache(10_000, ttl=600)
+_pacings: LRUCache[str, Pacing] = LRUCache(10_000)
 _one_at_a_time = threading.Lock()
 
 
@@ -39,43 +33,45 @@ def analyze(session_id: int) -> None:
         session = Session.objects.filter(pk=session_id).first() if is_mine else None
         if not session or session.analyzed:
             return
+        pacing = _pacings.setdefault(session.public_id, Pacing())
         try:
-            _advance(session)
+            _advance(session, pacing)
         except db.UNAVAILABLE:
             raise
         except Exception:
-            _resting_until[session.public_id] = time.monotonic() + RETRY_SECONDS
+            pacing.failed()
             raise
 
 
-def _advance(session: Session) -> None:
+def _advance(session: Session, pacing: Pacing) -> None:
     started = time.thread_time()
     is_reset = session.reset_revision > session.analyzed_revision or session.detector_version != VERSION
-    rewrite = is_reset or past_changed(session, session.analyzed_revision, session.analyzed_turn)
+    is_amended = past_changed(session, session.analyzed_revision, session.analyzed_turn)
     # Taken out while in use, so that a failure leaves no half-fed analysis behind.
     progress = _cache.pop(session.public_id, None)
-    if not progress or rewrite or not progress.is_current(session):
-        if _resting_until.get(session.public_id, 0) > time.monotonic():
+    if not progress or is_reset or is_amended or not progress.is_current(session):
+        if pacing.is_resting:
             return
         progress = Progress.begin(session)
-    results = Results(session, progress, rewrite=rewrite, is_reset=is_reset)
-    is_complete = _feed(progress, session, results)
+    results = Results(session, progress, rewrite=is_reset or is_amended, is_reset=is_reset)
+    is_complete = _feed(progress, session, results, pacing)
     progress.revision = session.revision
+    if is_amended:
+        newest_only = not past_changed(session, session.analyzed_revision, session.analyzed_turn - 1)
+        pacing.passed_again(time.thread_time() - started, newest_only)
+    elif progress.turn > session.analyzed_turn and session.amended_revision <= session.analyzed_revision:
+        pacing.went_on_unamended()
     if is_complete or progress.turn > results.stored_up_to:
         if not results.save(is_complete):
             return
         live.publish(session.project_id, {"event": "session", "session": session.public_id, "turn": progress.turn})
     _cache[session.public_id] = progress
-    if rewrite and session.analyzed_turn:
-        _resting_until[session.public_id] = time.monotonic() + REPLAY_REST * (time.thread_time() - started)
 
 
-def _feed(progress: Progress, session: Session, results: Results) -> bool:
-    """Returns False where it stopped to wait for a missing turn."""
+def _feed(progress: Progress, session: Session, results: Results, pacing: Pacing) -> bool:
+    """Returns False where it stopped to wait."""
     for stored in progress.reader.after(progress.turn):
-        number = stored.frame.number
-        follows_gap = number > progress.turn + 1 and number > session.analyzed_turn
-        if follows_gap and timezone.now() - stored.received < GAP_WAIT:
+        if pacing.waits_before(stored, progress.turn, session):
             return False
         results.add(stored.id, *progress.feed(stored))
     return True

@@ -24,7 +24,7 @@ class TurnRow:
     received: datetime
     layout: bytes
     response: list[int]
-    response_id: str | None
+    response_id: str
     details: Any
     counted: int
     reported: int | None
@@ -106,7 +106,9 @@ class OpenSession:
         if not self.row.turn_count or (isinstance(value, int) and value > self.row.last_turn):
             return None
         wanted = stored_text(value) if isinstance(value, str) else value
-        rows = _TURNS.select(f'session_id = %s AND "{column}" = %s', [self.row.id, wanted])
+        # A partial index serves only a query that repeats its condition.
+        indexed = " AND response_id > ''" if column == "response_id" else ""
+        rows = _TURNS.select(f'session_id = %s AND "{column}" = %s{indexed}', [self.row.id, wanted])
         return TurnRow(*rows[0]) if rows else None
 
     def next_revision(self, now: datetime, turn: int | None) -> int:

@@ -100,7 +100,7 @@ class Store:
             if not row and isinstance(event, Snapshot) and event.base is not None:
                 raise unknown_base(event)
             row = row or create_session(*key, self._now)
-            self._open[key] = OpenSession(row, self._catalogs.pop(row.public_id, None) or Catalog(project_id, row.id))
+            self._open[key] = OpenSession(row, self._catalogs.pop(row.public_id, Catalog(project_id, row.id)))
         return self._open[key]
 
     def _report(self, session: OpenSession, report: EvictionReport, digests: list[bytes], preparer: Preparer) -> bool:

@@ -55,7 +55,7 @@ def store_snapshot(
         received=now,
         layout=pack_layout(layout),
         response=response,
-        response_id=snapshot.response_id or None,
+        response_id=snapshot.response_id,
         details=snapshot.details,
         counted=catalog.count(ids),
         reported=usage.input if usage else None,
@@ -194,9 +194,10 @@ def _digests(draft: Draft) -> Iterator[bytes]:
     return (item for value in draft.values() for item in _as_list(value) if type(item) is bytes)
 
 
-def _layout(draft: Draft, ids: dict[bytes, int]) -> Layout:
+def _layout(draft: Draft, ids: dict[Any, Any]) -> Layout:
+    """Digests become ids, and ids stay as they are."""
     return {
-        name: list(map(ids.get, value, value)) if isinstance(value, list) else ids.get(value, value)
+        name: list(map(ids.get, value, value)) if isinstance(value, list) else int(ids.get(value) or value)
         for name, value in draft.items()
     }
 

@@ -189,7 +189,7 @@ class Migration(migrations.Migration):
                 ("received", models.DateTimeField()),
                 ("layout", models.BinaryField()),
                 ("response", dashboard.fields.AnyJson()),
-                ("response_id", dashboard.fields.AnyText(null=True)),
+                ("response_id", dashboard.fields.AnyText()),
                 ("details", dashboard.fields.AnyJson()),
                 ("counted", models.BigIntegerField()),
                 ("reported", models.BigIntegerField(null=True)),
@@ -259,9 +259,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="turn",
             index=models.Index(
-                condition=models.Q(("response_id__isnull", False)),
-                fields=["session", "response_id"],
-                name="turns_by_response",
+                condition=models.Q(("response_id__gt", "")), fields=["session", "response_id"], name="turns_by_response"
             ),
         ),
         migrations.AddConstraint(
