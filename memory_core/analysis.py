@@ -82,7 +82,7 @@ class Analysis:
             stay.source = Source.SUMMARY
         unseen = list(self._reported_only(frame, diff, turn))
         arrivals = [*unseen, *diff.entered]
-        fresh = {*unseen, *diff.appended} if previous else set()
+        fresh = {*unseen, *diff.appended, *diff.latest_steps} if previous else set()
         news = self._calls.link(arrivals, diff.left, fresh, previous or turn)
         self._tracker.admit(diff.entered)
         by_source = +self._tracker.by_source

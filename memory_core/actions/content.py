@@ -8,7 +8,7 @@ from memory_core.jsonio import loads
 _HEAD_CHARS = 600
 _HEADER = re.compile(
     r"(?:(?:Chunk ID|Wall time|Exit code|Process (?:exited|running)|Original token count|Script completed"
-    r"|Total output lines|Command|Directory)\b[^\n]*\n)+Output: ?\n?"
+    r"|Total output lines|Command|Directory)\b[^\n]*\n)+Output: ?\n?(?:\n(?=\{))?"
     r"|(?:OBSERVATION:|<returncode>-?\d+</returncode>\n<output>)\n|Output: "
 )
 _FOOTERS = (
@@ -16,6 +16,7 @@ _FOOTERS = (
     "\n[Command finished with", "\nShell cwd was reset", "\nProcess Group PGID", "</output>",
 )  # fmt: skip
 _FOOTER_CHARS = 2_000
+_CLOCK_EDGE_CHARS = 200
 _NUMBER = r"[ \t]{0,8}(\d{1,7})(?:\t|→|: ?| ?\| ?|$)"
 _TWO_NUMBERED_LINES = re.compile(rf"^{_NUMBER}[^\n]*\n(?={_NUMBER})", re.MULTILINE)
 _ONE_NUMBERED_LINE = re.compile(r" {2,5}\d{1,4}[\t→]")
@@ -49,6 +50,13 @@ def without_line_numbers(text: str) -> str:
 
 def file_text(result: str) -> str:
     return without_line_numbers(payload(result))
+
+
+def has_clocks(text: str) -> bool:
+    """A text that tells the time does so in its first or last lines, and looking at only those is quick."""
+    return _CLOCK.search(text, 0, _CLOCK_EDGE_CHARS) is not None or (
+        _CLOCK.search(text, max(0, len(text) - _CLOCK_EDGE_CHARS)) is not None
+    )
 
 
 def without_clocks(text: str) -> str:

@@ -38,9 +38,9 @@ _TROUBLE = re.compile(
 _ONE_LINE_CHARS = 240
 _BAD_NEWS = re.compile(
     r"\b(?:error|fail(?:ed|ure)|unavailable|refused|denied|rejected|timed? ?out|not found|invalid|unable"
-    r"|unauthori[sz]ed|forbidden|exceeded|too many|try again|retry|bad gateway|could ?n[o']t|cannot|connection (?:lost|reset|closed)"
-    r"|unreachable|aborted|E[A-Z]*(?:RESET|REFUSED|TIMEDOUT))\b|\"(?:ok|success)\": ?false"
-    r"|错误|失败|超时|重试|拒绝|异常|无法|不可用",
+    r"|unauthori[sz]ed|forbidden|exceeded|too many|try again|retry|bad gateway|could ?n[o']t|cannot"
+    r"|connection (?:lost|reset|closed)|unreachable|aborted|E[A-Z]*(?:RESET|REFUSED|TIMEDOUT))\b"
+    r"|\"(?:ok|success)\": ?false|错误|失败|超时|重试|拒绝|异常|无法|不可用",
     re.IGNORECASE,
 )
 _GOOD_NEWS = re.compile(

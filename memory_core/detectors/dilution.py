@@ -4,18 +4,20 @@ from array import array
 from dataclasses import dataclass, field
 from zlib import crc32
 
-from memory_core.actions.content import without_clocks, without_line_numbers
+from memory_core.actions.content import has_clocks, without_clocks, without_line_numbers
 from memory_core.detectors.base import Casebook
 from memory_core.detectors.condition import Account, Condition
 from memory_core.detectors.findings import Evidence, Part
 from memory_core.detectors.story import name_of
 from memory_core.text import one_line, short_count
-from memory_core.window.blocks import Block, Kind, Source
+from memory_core.window.blocks import Kind, Source
 from memory_core.window.timeline import Change, Stay
 
 _COMPARED = (Kind.TEXT, Kind.CALL, Kind.RESULT)
 _MIN_TOKENS = 30
 _MIN_LINES = 10
+# A larger block is known by its two ends.
+_EDGE_CHARS = 100_000
 # Blocks that are much alike nearly always share one of their few smallest hashes.
 _KEYS = 4
 
@@ -57,7 +59,7 @@ class Dilution(Condition):
             self.is_clear()
 
     def _add(self, stay: Stay) -> None:
-        pieces = _pieces(stay.block, stay.source is Source.FILE)
+        pieces = _pieces(stay)
         keys = sorted(pieces)[:_KEYS]
         candidates = dict.fromkeys(self._by_key[key] for key in keys if key in self._by_key)
         copies = next((copies for copies in candidates if self._is_alike(pieces, copies)), None)
@@ -105,9 +107,15 @@ class Dilution(Condition):
         )
 
 
-def _pieces(block: Block, is_file: bool) -> set[int]:
+def _pieces(stay: Stay) -> set[int]:
     """The hashes of a block's lines or, where it has few, of its runs of three words."""
-    text = without_line_numbers(block.text) if is_file else without_clocks(block.text)
+    block, text = stay.block, stay.block.text
+    if len(text) > 2 * _EDGE_CHARS:
+        text = text[:_EDGE_CHARS] + text[-_EDGE_CHARS:]
+    if stay.source is Source.FILE:
+        text = without_line_numbers(text)
+    elif has_clocks(text):
+        text = without_clocks(text)
     data = text.encode(errors="replace")
     lines = data.split(b"\\n" if block.kind is Kind.CALL else b"\n")
     if len(lines) < _MIN_LINES:

@@ -61,8 +61,8 @@ class OrphanedResult(LastingDetector):
 
     def _passed_over(self, change: Change) -> list[Stay]:
         """The calls that the conversation has gone on without."""
-        spoken = [stay for stay in change.entered if stay.source is Source.USER and stay.block.mark is Mark.NONE]
-        passed = {stay for stay in self._waiting if spoken and stay.number < spoken[-1].number}
+        texts = [stay for stay in change.entered if stay.block.kind is Kind.TEXT and stay.block.mark is Mark.NONE]
+        passed = {call for call in self._waiting if texts and _goes_on_after(texts[-1], call)}
         self._waiting -= passed
         # A provider that counted this window has accepted it, so the result is only missing from the record.
         return [] if change.turn.reported else sorted(passed, key=lambda stay: stay.number)
@@ -95,6 +95,12 @@ def _unmatched(halves: list[Stay]) -> list[Stay]:
     more, fewer = (calls, results) if len(calls) > len(results) else (results, calls)
     partners = {stay.call for stay in fewer if stay.call} if surplus else set()
     return sorted(more, key=lambda stay: stay.call in partners)[:surplus] if surplus else []
+
+
+def _goes_on_after(text: Stay, call: Stay) -> bool:
+    """The reply that made a call may go on after it; the user, or a later reply, may not."""
+    is_later_reply = text.source is Source.ASSISTANT and text.since is not call.since
+    return text.number > call.number and (text.source is Source.USER or is_later_reply)
 
 
 def _is_unanswered(stay: Stay) -> bool:

@@ -50,11 +50,12 @@ class RevertedEdit(Detector):
         undo.spots = [spot for spot in undo.spots if not runs[spot.run] and not self._is_tidying(spot, undo)]
         if undo.edit.is_temporary or (had_spots and not undo.spots):
             return False
-        if any(map(language.OWN_WORK.search, self._just_said(call.turn.number))):
+        if any(map(intent.is_owned_up, self._just_said(call.turn.number))):
             return False
         undone = sum(len(other.spots) for other in self._log.undos)
         only_undoes = undo.by_git or self._log.lines_changed <= undone
-        return not intent.was_requested(undo, self._requests.since(undo.edit.requests), only_undoes)
+        requests = self._requests.since(undo.edit.requests)
+        return not intent.was_requested(undo, requests, call.turn.number, only_undoes)
 
     def _is_tidying(self, spot: Spot, undo: Undo) -> bool:
         if intent.is_debugging(spot):

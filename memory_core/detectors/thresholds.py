@@ -31,6 +31,8 @@ class Thresholds(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         Meta(description="False fullness and dilution are warnings once the window fills this share of its limit."),
     ] = 0.5
     output_reserve: Annotated[Share, Meta(description="The share of the limit that is kept free for the reply.")] = 0.25
+    system_budget: Annotated[Share, Meta(description="The share of the limit for the system prompt and tools.")] = 0.15
+    task_budget: Annotated[Share, Meta(description="The share of the limit for the task and rules.")] = 0.1
     near_limit_turns: Annotated[Turns, Meta(description="Nearing the limit is a warning this few turns from it.")] = 5
     thrash_turns: Annotated[Turns, Meta(description="A window that is full again this soon has refilled.")] = 3
     thrash_refills: Annotated[int, Meta(ge=1, le=100, description="This many refills in a row are thrash.")] = 2

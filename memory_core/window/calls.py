@@ -31,7 +31,7 @@ class CallBook:
         self._made_in: tuple[Turn | None, int] = (None, 0)
 
     def from_reply(self, block: Block, turn: Turn) -> Call:
-        call = self._new_call(block, turn, inherited=False)
+        call = self._by_block[block.key] = self._new_call(block, turn, inherited=False)
         self._replied.append(call)
         return call
 

@@ -30,6 +30,10 @@ _DEFINITION = re.compile(
 )
 _SHORT_REQUEST_CHARS = 400
 _MAX_APPROVAL_CHARS = 30
+# A request that does not name the code explains only an undo that comes this soon after it.
+_ANSWER_TURNS = 6
+# A line that grew by no more than this had a value changed, and nothing added.
+_VALUE_CHARS = 4
 
 # Whether a name is still used in the code, as far as that is known.
 IsUsed = Callable[[str], bool]
@@ -65,8 +69,8 @@ def helper_in(run: Run) -> str:
     return "" if name.lower().startswith("test") else name
 
 
-def was_requested(undo: Undo, requests: Sequence[Said], only_undoes: bool) -> bool:
-    """Whether something that the user said after the edit asks for the undo, or leads to it.
+def was_requested(undo: Undo, requests: Sequence[Said], turn: int, only_undoes: bool) -> bool:
+    """Whether something that the user said after the edit asks for the undo at `turn`, or leads to it.
 
     `only_undoes` is false where the call also does other work, which a request may be about instead.
     """
@@ -76,7 +80,17 @@ def was_requested(undo: Undo, requests: Sequence[Said], only_undoes: bool) -> bo
     # A "yes" or a "go on" leaves the request before it in force.
     current = next((r for r in reversed(requests) if len(r.text) > _MAX_APPROVAL_CHARS), None)
     recent = requests[requests.index(current) :] if current else requests
-    return any(_changes_course(request.text, subject, undo.edit.purpose) for request in recent)
+    texts = [request.text for request in recent if _names_no_other_file(request.text, subject)]
+    if any(language.asks(language.UNDO, text) for text in texts):
+        return True
+    is_prompt = bool(recent) and turn - recent[-1].turn <= _ANSWER_TURNS
+    return is_prompt and any(_changes_course(text, undo) for text in texts)
+
+
+def is_owned_up(reply: str) -> bool:
+    """Whether the agent says that it is taking back work of its own."""
+    cues = (language.UNDO, language.TURN, language.REMOVAL)
+    return language.OWN_WORK.search(reply) is not None and any(cue.search(reply) for cue in cues)
 
 
 def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
@@ -86,7 +100,7 @@ def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
         topic = {word for word in subject.topic & words if not word.isdigit()} - language.words([subject.file_name])
         if not (in_file or topic or any(len(name) > 1 for name in subject.changed & names)):
             continue
-        if language.asks(language.UNDO, sentence) or language.asks(language.TURN, sentence):
+        if any(language.asks(cues, sentence) for cues in (language.UNDO, language.TURN, language.REMOVAL)):
             return True
         is_keeping = language.UNDO.search(sentence) or re.search(
             r"(?i)\b(?:keep|good|great|thanks)\b|保留|很好", sentence
@@ -96,17 +110,18 @@ def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
     return False
 
 
-def _changes_course(request: str, subject: Subject, purpose: str) -> bool:
-    """A request that names neither the file nor its code can still be about the work in hand."""
+def _names_no_other_file(request: str, subject: Subject) -> bool:
     files = {name.lower() for name in language.FILE_NAME.findall(request)}
-    if files and subject.file_name not in files:
+    return not files or subject.file_name in files
+
+
+def _changes_course(request: str, undo: Undo) -> bool:
+    """A request that names neither the file nor its code can still be about the work in hand."""
+    if len(request) > _SHORT_REQUEST_CHARS and not language.words([undo.edit.purpose]) & language.words([request]):
         return False
-    if language.asks(language.UNDO, request):
+    removes = undo.by_git or any(len(spot.was) < len(spot.made) - _VALUE_CHARS for spot in undo.spots)
+    if removes and language.asks(language.REMOVAL, request):
         return True
-    if len(request) > _SHORT_REQUEST_CHARS and not language.words([purpose]) & language.words([request]):
-        return False
-    if language.asks(language.TURN, request):
-        return True
+    stated = language.without_questions(request)
     is_new_work = language.MOVING_ON.search(request) or language.ADDITION.search(request)
-    statements = (part for part in re.findall(r"[^.!?。！？\n]+[?？]?", request) if not part.endswith(("?", "？")))
-    return not is_new_work and any(map(language.STATEMENT.search, statements))
+    return language.asks(language.TURN, stated) or (not is_new_work and language.STATEMENT.search(stated) is not None)

@@ -25,12 +25,13 @@ UNDO = _cues(
 TURN = _cues(
     r"actually instead rather no_longer any_?more after_all on_second_thought turns_out too_\w+ wrong mistake"
     r" (?:don't|dont|do_not|doesn't|won't|didn't)_(?:need|want|like|work|help) not_(?:needed|necessary|required)"
-    r" unnecessary overkill broke\w* breaks? regress\w+ worse remove drop delete get_rid"
-    r" (?:take|rip|strip)_(?:\S+_){0,4}out"
+    r" unnecessary overkill broke\w* breaks? regress\w+ worse"
     r" simplif\w+ simpler (?:must|has_to|have_to|needs?_to)_(?:\w+_)?(?:support|run|work|stay|remain|be) compatib\w+"
     r" downgrade switch_to decided requirements? reject\w* complain\w* can't cannot stop disable (?:only|still)_\w+s",
-    "其实 不用 不需要 没必要 去掉 删掉 删除 移除 改成 改为 换成 改用 太[^阳] 不对 不行 错了"
-    " 兼容 简化 需求 决定 取消 还是",
+    "其实 不用 不需要 没必要 改成 改为 换成 改用 太[^阳] 不对 不行 错了 兼容 简化 需求 决定 取消 还是",
+)
+REMOVAL = _cues(
+    r"remove drop delete get_rid lose (?:take|rip|strip)_(?:\S+_){0,4}out clean_?up", "去掉 删 移除 拿掉 清理"
 )
 NEGATED = re.compile(r"(?:\b(?:don't|dont|do not|never|without|not)\s+(?:\w+\s+)?|不要|别|不能|不许)$", re.IGNORECASE)
 # Asks for something more, or for no change at all.
@@ -50,7 +51,7 @@ MOVING_ON = _cues(
     "接下来 下一步 然后 另外 顺便 继续 接着 很好 不错 没问题",
 )
 TEMPORARY = _cues(
-    r"temporar\w+ for_(?:a_moment|now_to|debugging) just_to_(?:see|check|test|confirm|try) to_(?:debug|reproduce)"
+    r"temporar\w+ for_(?:a_moment|now_to|debugging) just_to_(?:see|check|test|confirm|try)"
     r" (?:then|and|afterwards?)_(?:revert|undo|restore|(?:put|change|set|switch)_(?:\S+_){1,3}back)",
     "临时 暂时 [再后](?:改回|恢复|还原|撤销)",
 )
@@ -79,6 +80,9 @@ NOT_DONE = _cues(
     "待办 下一步 接下来 需要 尚未 还没 计划 希望 要求 任务 目标",
 )
 
+_ASKING = re.compile(
+    r"\W*(?:is|are|was|do|does|did|what|which|why|how|where|when|who)\b(?! not)|.*[?？吗]$", re.IGNORECASE
+)
 SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|[。！？；\n]")
 FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,80}\.[A-Za-z]{1,5}\b(?!\()", re.ASCII)
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
@@ -124,6 +128,10 @@ def names(texts: Iterable[str]) -> set[str]:
     """Whole identifiers and numbers."""
     found = {name.lower() for name in _NAME.findall("\n".join(texts))}
     return {name for name in found if name[0].isdigit() or (len(name) > 2 and _stem(name) not in _COMMON)}
+
+
+def without_questions(text: str) -> str:
+    return " ".join(part for part in re.findall(r"[^.!?。！？\n]+[.!?。！？]?", text) if not _ASKING.match(part))
 
 
 def asks(cues: re.Pattern[str], text: str) -> bool:

@@ -127,7 +127,7 @@ def _enough_of_their_runs(spots: list[Spot]) -> list[Spot]:
 def _follow(swaps: list[Swap], spots: list[Spot], closed: set[Spot]) -> None:
     """A reworded line is followed through further changes; any other line that is touched again is done with."""
     for spot, swap in _matches(swaps, spots):
-        if not spot.was or not swap.new:
+        if spot in closed or not spot.was or not swap.new:
             closed.add(spot)
         elif len(swap.old) < len(spot.now):
             spot.now = spot.now.replace(swap.old, swap.new)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from memory_core.actions import identity
-from memory_core.actions.content import file_text, payload, without_clocks
+from memory_core.actions.content import file_text, has_clocks, payload, without_clocks
 from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
 from memory_core.actions.paths import is_under
 from memory_core.actions.results import returns_file, took_effect
@@ -19,7 +19,6 @@ from memory_core.window.timeline import Call, Change
 
 # For each file or query, so that a turn's work does not grow with the session.
 _REMEMBERED = 40
-_TIMED_CHARS = 400
 _RUNS = "runs"
 
 
@@ -74,13 +73,16 @@ class FetchLog(Detector):
 
     def _record(self, call: Call, output: str, block: str, is_run: bool) -> None:
         reads = [action for action in call.actions if action.verb is Verb.READ]
-        text = file_text(output) if reads and not is_run else _timeless(payload(output), is_run)
+        shown = file_text(output) if reads and not is_run else payload(output)
+        text = without_clocks(shown) if is_run or (not reads and has_clocks(shown)) else shown
         # A search may list its hits in any order.
         lines = hash_lines(text.split("\n") if reads else sorted(text.split("\n")))
         if not lines:
             return
         signature = identity.of_call(call.name, call.arguments, call.actions)
-        evidence = Evidence(Part.KNEW, call.turn.number, f"It had the result of {title_of(call)}", excerpt(text), block)
+        evidence = Evidence(
+            Part.KNEW, call.turn.number, f"It had the result of {title_of(call)}", excerpt(shown), block
+        )
         fetch = Fetch(call.key, signature, lines, evidence)
         telling = sum(action.effect is not Effect.NONE for action in call.actions)
         if len(reads) == telling == 1:
@@ -137,13 +139,3 @@ def changed_paths(call: Call) -> list[str]:
         for action in call.actions
         if action.verb in CHANGING_VERBS and took_effect(action, call.actions, call.failed, call.output or "")
     ]
-
-
-def _timeless(text: str, is_run: bool) -> str:
-    """A program may time each of its steps; a query tells the time at most in its first or last lines."""
-    if is_run or len(text) <= 2 * _TIMED_CHARS:
-        return without_clocks(text)
-    head, tail = text.find("\n", _TIMED_CHARS) + 1, text.rfind("\n", 0, -_TIMED_CHARS)
-    if not 0 < head <= tail:
-        return without_clocks(text)
-    return without_clocks(text[:head]) + text[head:tail] + without_clocks(text[tail:])
