@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from memory_core.demo import shop
 from memory_core.demo.agent import Agent, Reply
-from memory_core.demo.toolbox import Toolbox, plain_tools
+from memory_core.demo.toolbox import Toolbox, plain_tools, served_tools
 from memory_core.events import Details, Event, EvictionReport, Snapshot, Usage
 from memory_core.jsonio import Json, RawJson, dumps
 from memory_core.memory import Fifo, Hybrid, Memory, Policy
@@ -49,7 +49,9 @@ SETUPS = {
     "fifo": Setup(
         "Move 18 controllers to ApiResponse, FIFO window (simulated)", Fifo(down_to=0.5), 112_000, plain_tools
     ),
-    "hybrid": Setup("Move 18 controllers to ApiResponse, hybrid memory (simulated)", Hybrid(), 28_000, plain_tools),
+    "hybrid": Setup(
+        "Move 18 controllers to ApiResponse, hybrid memory and MCP (simulated)", Hybrid(), 28_000, served_tools
+    ),
 }
 
 

@@ -4,9 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memory_core.demo import maven
 from memory_core.jsonio import Json
+
+if TYPE_CHECKING:
+    from anyio.from_thread import BlockingPortal
+    from mcp import Client
 
 
 def definition(name: str, description: str, parameters: Json) -> Json:
@@ -55,6 +60,36 @@ class Toolbox:
         return "\n".join(sorted(files))
 
 
+class ServedToolbox(Toolbox):
+    """Files come from the context server, through the MCP SDK's own client."""
+
+    def __init__(self, root: Path, portal: "BlockingPortal", client: "Client") -> None:
+        super().__init__(root)
+        self._portal, self._client = portal, client
+        served = portal.call(client.list_tools).tools
+        self.definitions = [*(definition(t.name, t.description or "", t.input_schema) for t in served), _RUN_COMMAND]
+
+    def _file_tool(self, tool: str, arguments: Json) -> str:
+        result = self._portal.call(self._client.call_tool, tool, arguments)
+        text = "".join(part.text for part in result.content if part.type == "text")
+        if result.is_error:
+            raise RuntimeError(f"the context server refused {tool}: {text}")
+        return text
+
+
 @contextmanager
 def plain_tools(root: Path) -> Iterator[Toolbox]:
     yield Toolbox(root)
+
+
+@contextmanager
+def served_tools(root: Path) -> Iterator[Toolbox]:
+    # The SDK takes a second to import, and the run with plain tools has no use for it.
+    from anyio.from_thread import start_blocking_portal
+    from mcp import Client
+
+    from memory_core.context.server import build_server
+
+    client = Client(build_server(root, allow_write=True))
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
+        yield ServedToolbox(root, portal, client)

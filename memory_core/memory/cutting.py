@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from memory_core.actions.model import Verb
-from memory_core.jsonio import as_text, loads
-from memory_core.memory import testlogs
+from memory_core.memory import listings, testlogs
 from memory_core.memory.entries import Entry
 from memory_core.text import clip
 from memory_core.window.tokens import count_text
@@ -25,7 +24,10 @@ _GAP_TOKENS = 12
 
 @dataclass(frozen=True)
 class Cutting:
-    """Results over `above` tokens are cut to that size. A file is cut only if `files` is set or it would not fit."""
+    """Results over `above` tokens are cut to that size.
+
+    Lines of files (a read, a diff, a search) are cut only if `files` is set, or if they would not fit.
+    """
 
     above: int = 2_000
     files: bool = False
@@ -33,7 +35,10 @@ class Cutting:
     file_tail: int = 30
 
     def on_arrival(self, entry: Entry) -> Entry:
-        if entry.result.tokens <= self.above or (entry.reads and not self.files):
+        if entry.result.tokens <= self.above:
+            return entry
+        is_log = not entry.reads and testlogs.runner_of(entry.result.text)
+        if entry.shows_source and not is_log and not self.files:
             return entry
         return self.to_fit(entry, entry.result.tokens if entry.reads else self.above)
 
@@ -42,8 +47,8 @@ class Cutting:
         lines = _lines_of(entry.result.text)
         if entry.reads:
             text = self._file(entry, lines, tokens)
-        elif log := testlogs.digest(lines):
-            text = _test_log(lines, log, tokens)
+        elif runner := testlogs.runner_of("\n".join(lines)):
+            text = _test_log(lines, testlogs.digest(runner, lines), tokens)
         else:
             text = _output(entry, lines, tokens)
         shorter = entry.with_result(text)
@@ -100,15 +105,7 @@ def _excerpt(lines: Sequence[str], wanted: Iterable[int], tokens: int, notice: s
 
 
 def _lines_of(text: str) -> list[str]:
-    """A tool that answers in JSON has its output inside a string, so each field is shown as the lines it holds."""
-    if text.startswith("{"):
-        try:
-            fields = loads(text.encode())
-        except ValueError:
-            fields = {}
-        shortest_first = sorted(((name, as_text(value)) for name, value in fields.items()), key=lambda f: len(f[1]))
-        text = "\n".join(f"{name}:\n{v}" if "\n" in v else f"{name}: {v}" for name, v in shortest_first) or text
-    return _COLOURS.sub("", text).replace("\r\n", "\n").split("\n")
+    return _COLOURS.sub("", listings.unpacked(text)).replace("\r\n", "\n").split("\n")
 
 
 def _exit_code(lines: Sequence[str]) -> list[int]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memory_core import actions
 from memory_core.actions.model import Action, Verb
 from memory_core.jsonio import Json
+from memory_core.memory import listings
 from memory_core.window.blocks import Block, Kind, Mark
 from memory_core.window.tokens import count_block
 
@@ -50,8 +51,6 @@ class Entry:
     anchored: bool = False
     # The result is a placeholder: it never came, or it was taken out.
     blank: bool = False
-    # The result is only part of what came.
-    is_cut: bool = False
     # A read's content hash.
     version: str = ""
     # An earlier call had the same id.
@@ -82,11 +81,46 @@ class Entry:
     def edits(self) -> tuple[Action, ...]:
         return () if self.failed else self._done(Verb.EDIT, Verb.WRITE, Verb.DELETE)
 
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        """The files that it reads, changes or otherwise shows."""
+        named = [action.path for action in (*self.reads, *self.edits)]
+        if named or not self.shows_source:
+            return tuple(named)
+        return tuple(listings.files_shown(self.block.text, self.result.text))
+
+    @cached_property
+    def shows_source(self) -> bool:
+        """Whether its result is lines of files, which an edit may come to need."""
+        return bool(self.reads or (self.answer and not self.blank and listings.is_source(self.result.text)))
+
+    @cached_property
+    def identifiers(self) -> frozenset[str]:
+        return listings.identifiers("\n".join(self.lines_shown) or "\n".join(p.block.text for p in self.said))
+
+    @cached_property
+    def identifiers_changed(self) -> frozenset[str]:
+        hunks = [hunk for edit in self.edits for hunk in edit.hunks]
+        changed = (listings.telling_lines(hunk.old) ^ listings.telling_lines(hunk.new) for hunk in hunks)
+        return listings.identifiers("\n".join(line for lines in changed for line in lines))
+
+    @cached_property
+    def lines_shown(self) -> frozenset[str]:
+        """The lines of files that a read, a diff or a search found, or that an edit wrote."""
+        texts = [text for edit in self.edits for text in (edit.content or "", *(hunk.new for hunk in edit.hunks))]
+        if self.shows_source:
+            texts.append(listings.bare(self.result.text))
+        return listings.telling_lines("\n".join(texts))
+
+    @cached_property
+    def lines_replaced(self) -> frozenset[str]:
+        return listings.telling_lines("\n".join(hunk.old for edit in self.edits for hunk in edit.hunks))
+
     def with_result(self, text: str, blank: bool = False) -> "Entry":
         """The same call with a shorter result. Blanking takes its images out too."""
         images = () if blank else self.answer[1:]
         result = Piece(result_block(self.block, text, self.result.failed))
-        return replace(self, answer=(result, *images), blank=blank, is_cut=True)
+        return replace(self, answer=(result, *images), blank=blank)
 
     def answered(self, answer: tuple[Piece, ...]) -> "Entry":
         return replace(self, answer=answer, blank=False, failed=actions.has_failed(self.actions, answer[0].block))

@@ -11,7 +11,7 @@ from memory_core.memory.history import History
 from memory_core.window.blocks import Kind
 from memory_core.window.calls import arguments_of
 
-OPENING = "[Earlier messages were evicted]"
+OPENING = "[System: earlier messages were evicted]"
 
 _DATA_URL = re.compile(r"data:([^;,]+);base64,")
 _OPENAI_PARTS = ("image_url", "file", "input_audio", "refusal")
@@ -27,7 +27,8 @@ def to_openai(history: History) -> Json:
         parts = _parts(_spoken(entries), _openai_part)
         content = parts[0]["text"] if len(parts) == 1 and parts[0]["type"] == "text" else parts
         if calls:
-            messages += _openai_round(content or None, calls)
+            reply, *results = _openai_round(content or None, calls)
+            messages += [reply | _reasoning(entries), *results]
         elif parts:
             messages.append({"role": role, "content": content})
     return {"messages": messages}
@@ -79,6 +80,12 @@ def _parts(pieces: Iterable[Piece], convert: Callable[[Piece], Json | None]) -> 
 
 def _text(text: str) -> Json:
     return {"type": "text", "text": text}
+
+
+def _reasoning(entries: Sequence[Entry]) -> Json:
+    """Servers that give `reasoning_content` with a call want it back."""
+    thoughts = [p.block.text for p in _spoken(entries) if p.raw is None and p.block.kind is Kind.THINKING]
+    return {"reasoning_content": "\n".join(thoughts)} if thoughts else {}
 
 
 def _openai_round(content: str | list[Json] | None, calls: Sequence[Entry]) -> Iterator[Json]:

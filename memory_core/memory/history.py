@@ -9,7 +9,7 @@ from memory_core.memory.notes import Note, Notes
 from memory_core.memory.records import Redact
 
 # Room for the short message that opens a window whose first user message was evicted.
-OPENING_TOKENS = 12
+OPENING_TOKENS = 16
 
 
 class History:
@@ -18,10 +18,11 @@ class History:
     def __init__(self, budget: int, max_messages: int | None, redact: Redact) -> None:
         self.budget, self.max_messages, self.redact = budget, max_messages, redact
         self.notes = Notes()
-        # How many times the model has spoken, and the step at which it last read and changed each file.
+        # How many times the model has spoken, and the step at which it last read or changed each file.
         self.step = 0
-        self.last_read: dict[str, int] = {}
+        self.last_touched: dict[str, int] = {}
         self.last_edited: dict[str, int] = {}
+        self.times_edited: Counter[str] = Counter()
         self._entries: dict[int, Entry] = {}
         self._tokens = 0
         self._sizes: Counter[int] = Counter()
@@ -67,6 +68,13 @@ class History:
             self._count(old, -1)
         self._entries[entry.number] = entry
         self._count(entry, +1)
+
+    def witness(self, entry: Entry) -> None:
+        """Remember which files a finished call touched, beyond its time in the window."""
+        edited = {edit.path for edit in entry.edits}
+        self.last_touched |= dict.fromkeys(entry.paths, self.step)
+        self.last_edited |= dict.fromkeys(edited, self.step)
+        self.times_edited.update(edited)
 
     def evict(self, entries: Iterable[Entry]) -> None:
         for entry in list(entries):

@@ -19,8 +19,10 @@ class Intake(NamedTuple):
 
 
 def take_in(message: Any) -> Intake:
-    """`message` is a dict, or a message object of the openai or anthropic package."""
+    """`message` is a message or a whole response: a dict, or an object of the openai or anthropic package."""
     message = _plain(message)
+    if isinstance(message, dict) and isinstance(choices := message.get("choices"), list) and choices:
+        message = choices[0].get("message") if isinstance(choices[0], dict) else None
     if not isinstance(message, dict) or not isinstance(message.get("role"), str):
         raise BadInput("expected a message in OpenAI Chat or Anthropic form: an object with a role")
     intake = Intake([], [])

@@ -1,15 +1,17 @@
 """The engine behind both `Memory` and replay: blocks go in, and a policy keeps them within the budget."""
 
+import re
 import secrets
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-import xxhash
-
-from memory_core.actions.model import Action
+from memory_core.actions import Action, Hunk
+from memory_core.actions.content import payload
+from memory_core.context.versions import Version
 from memory_core.errors import BadInput
+from memory_core.memory import listings
 from memory_core.memory.budget import BudgetError
 from memory_core.memory.cutting import Cutting
 from memory_core.memory.entries import NO_RESULT, Entry, Piece, Role, result_block, role_of
@@ -19,6 +21,7 @@ from memory_core.window.blocks import Block, Kind
 from memory_core.window.redaction import Redactor
 
 _FROM_THE_MODEL = (Role.REPLY, Role.CALL)
+_STATED_VERSION = re.compile(r'\{[^\n]{0,600}?"version": ?"([0-9a-f]{16})')
 
 
 class Keeper:
@@ -68,23 +71,22 @@ class Keeper:
     def answer(self, pieces: Sequence[Piece], call_id: str, anchored: bool = False) -> Entry:
         """Give a waiting call its result, and return the entry as it is before any cut."""
         self._model_spoke_last = False
-        history, result = self.history, pieces[0].block
+        history = self.history
         call = self._waiting[call_id].popleft()
         entry = call.answered(tuple(pieces))
-        version = xxhash.xxh3_64_hexdigest(result.text.encode()) if entry.reads else ""
-        entry = replace(entry, anchored=anchored or call.anchored, version=version)
+        actions = tuple(self._with_old_text(action) for action in entry.actions)
+        entry = replace(entry, actions=actions, anchored=anchored or call.anchored, version=_version(entry))
         if not history.get(entry.number):
-            entry = replace(entry, message=next(self._numbers))
+            entry = replace(entry, number=next(self._numbers), message=next(self._numbers))
         history.put(self._cutting.on_arrival(entry) if self._cutting and not entry.anchored else entry)
-        history.last_read |= {read.path: history.step for read in entry.reads}
-        history.last_edited |= {edit.path: history.step for edit in entry.edits}
+        history.witness(entry)
         return entry
 
     def reload(self, entry: Entry) -> None:
         """Bring back an entry whole, as if the agent had just fetched it again."""
         history = self.history
         history.put(replace(entry, number=next(self._numbers), message=next(self._numbers), step=history.step))
-        history.last_read |= {read.path: history.step for read in entry.reads}
+        history.last_touched |= dict.fromkeys(entry.paths, history.step)
 
     def fit(self) -> bool:
         """Bring the window within its limits and say whether that changed it. `BudgetError` leaves it as it was."""
@@ -123,6 +125,15 @@ class Keeper:
         self._ids.add(call_id)
         self._waiting[call_id].append(entry)
         return entry
+
+    def _with_old_text(self, action: Action) -> Action:
+        """A write over a file that is in view is an edit of it, and its record can say what changed."""
+        if action.content is None:
+            return action
+        last = next((entry for entry in reversed(self.history) if action.path in entry.paths), None)
+        if not last or len(last.reads) != 1 or last.reads[0].lines:
+            return action
+        return replace(action, hunks=(Hunk(listings.file_in(last.result.text), action.content),))
 
     def _surplus_retrieved(self) -> list[Entry]:
         if self._retrieved is None:
@@ -182,6 +193,14 @@ class Keeper:
             if not self.history.over():
                 return
             self.policy.evict(self.history, entry)
+
+
+def _version(entry: Entry) -> str:
+    """The hash that the context server gave for a read, or else that of the text."""
+    if not entry.reads:
+        return ""
+    stated = _STATED_VERSION.match(entry.result.text)
+    return stated[1] if stated else Version.of(payload(entry.result.text).encode()).digest
 
 
 def _what_must_stay(history: History) -> str:

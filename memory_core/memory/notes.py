@@ -15,10 +15,10 @@ OPENING = "Summary of earlier messages that are no longer in view.\n"
 class Section(Enum):
     """In the order in which they are shown. Where the notes are too long, the last gives way first."""
 
-    RULES = "The user's rules, which still apply:\n"
-    EDITS = "Edits that you have already made, oldest first:\n"
+    RULES = "The user's rules, oldest first:\n"
+    EDITS = "What you have already done, oldest first:\n"
     SUMMARY = "What happened:\n"
-    READS = "Files that you have read. Their content is gone: fetch it in full if you need it.\n"
+    READS = "Files that you have read. Their content is gone: to see it, fetch it afresh with the tool named.\n"
 
 
 class Note(NamedTuple):
@@ -27,12 +27,14 @@ class Note(NamedTuple):
     subject: str
     line: str
     tokens: int
+    # Its place in the section, where that is not the order in which notes were made.
+    order: int
 
 
-def note(section: Section, text: str, subject: str = "") -> Note:
+def note(section: Section, text: str, subject: str = "", order: int = 0) -> Note:
     # Each line ends with a newline and opens with no space, so their counts add up.
     line = f"- {text.strip()}\n"
-    return Note(section, subject or text, line, count_text(line))
+    return Note(section, subject or text, line, count_text(line), order)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Notes:
     def plus(self, newer: list[Note]) -> "Notes":
         latest = {(item.section, item.subject): item for item in newer}
         kept = [item for item in self.items if (item.section, item.subject) not in latest]
-        return Notes((*kept, *latest.values())) if newer else self
+        return Notes(tuple(sorted((*kept, *latest.values()), key=lambda item: item.order))) if newer else self
 
     def without(self, section: Section) -> "Notes":
         return Notes(tuple(item for item in self.items if item.section is not section))

@@ -69,19 +69,17 @@ RUNNERS = (
 )
 
 # A signature stands near one end of a log, and no pattern needs more of a line than its start.
-_END_LINES = 60
+_END_CHARS = 3_000
 _LINE_CHARS = 400
 _FOREIGN_FRAME = re.compile(r"\s+at (?:java|jdk|sun|org\.(?:junit|springframework|apache)|.*node_modules|.*\(node:)")
 
 
-def digest(lines: Sequence[str]) -> Digest | None:
-    """None where the lines are not the log of a known runner."""
-    ends = [line[:_LINE_CHARS] for line in (*lines[-_END_LINES:], *lines[:_END_LINES])]
-    runner = next((runner for runner in RUNNERS if any(map(re.compile(runner.signature).match, ends))), None)
-    return _read(runner, lines) if runner else None
+def runner_of(text: str) -> Runner | None:
+    ends = [line[:_LINE_CHARS] for line in f"{text[-_END_CHARS:]}\n{text[:_END_CHARS]}".splitlines()]
+    return next((runner for runner in RUNNERS if any(map(re.compile(runner.signature).match, ends))), None)
 
 
-def _read(runner: Runner, lines: Sequence[str]) -> Digest:
+def digest(runner: Runner, lines: Sequence[str]) -> Digest:
     kinds = ("totals", "failure", "passed", "end")
     classify = re.compile("|".join(f"(?P<{kind}>{getattr(runner, kind)})" for kind in kinds)).match
     failures: list[list[int]] = []

@@ -14,6 +14,8 @@ class Policy:
     """Chooses what leaves. It keeps no state, and the engine holds the budget, the pairs and the anchors for it."""
 
     name: ClassVar[str]
+    # What its evictions are called in reports.
+    reason: ClassVar[str]
     # How long results are cut as they arrive, unless the caller says otherwise.
     cutting: ClassVar[Cutting | None] = Cutting()
     # The share of the budget for fingerprints and edit records; 0 to leave none.

@@ -12,7 +12,7 @@ from memory_core.memory.policies.base import Policy
 class Fifo(Policy):
     """`down_to` below 1 trims to that share of the budget, and so trims less often."""
 
-    name = "fifo"
+    name = reason = "fifo"
     cutting = None
     notes_share = 0
 

@@ -14,6 +14,7 @@ class Masking(Policy):
     """Whole messages go, oldest first, only when there is no result left to blank."""
 
     name = "masking"
+    reason = "cleared"
     cutting = None
     notes_share = 0
 

@@ -23,7 +23,7 @@ _EXTRACT_CHARS = 240
 class Summary(Policy):
     """Without `summarize`, the summary is made of extracts: the user's rules, requests and the model's replies."""
 
-    name = "summary"
+    name = reason = "summary"
     notes_share = 0.15
 
     summarize: Summarizer | None = None

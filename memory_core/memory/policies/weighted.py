@@ -8,6 +8,7 @@ from memory_core.memory.entries import Entry, Role
 from memory_core.memory.history import History
 from memory_core.memory.policies.base import Policy
 from memory_core.memory.references import References
+from memory_core.memory.signals import own_lines
 from memory_core.rules import find_rules
 
 BY_ROLE = {Role.USER: 8.0, Role.REPLY: 2.0, Role.CALL: 2.0, Role.RETRIEVED: 1.5, Role.HARNESS: 1.0}
@@ -21,19 +22,19 @@ _INTERFACE = re.compile(r"\b(?:interface|protocol|trait|openapi)\b[ :]|\((?:Prot
 
 @dataclass(frozen=True)
 class Weighted(Policy):
-    name = "weighted"
+    name = reason = "weighted"
 
     down_to: float = 0.9
 
     def make_room(self, history: History, candidates: Sequence[Entry]) -> None:
-        references = References(history)
-        for entry in sorted(candidates, key=lambda entry: _weight(entry, history, references)):
+        references, shares = References(history), dict(own_lines(history))
+        for entry in sorted(candidates, key=lambda entry: _weight(entry, history, references, shares)):
             if not history.over(self.down_to):
                 return
             self.evict(history, entry)
 
 
-def _weight(entry: Entry, history: History, references: References) -> float:
+def _weight(entry: Entry, history: History, references: References, own_shares: dict[int, float]) -> float:
     weight = BY_ROLE[entry.role] / (1 + history.age(entry) / HALF_AGE) / max(1, entry.tokens / LONG_TOKENS) ** 0.5
     signs = (
         (RULE, entry.role is Role.USER and find_rules(entry.block.text)),
@@ -41,7 +42,7 @@ def _weight(entry: Entry, history: History, references: References) -> float:
         (ERROR, entry.failed),
         (INTERFACE, entry.reads and _INTERFACE.search(entry.result.text)),
         (REFERRED_TO, any(references.last_step(read.path) > entry.step for read in entry.reads)),
-        (OUTDATED, entry.number in references.outdated),
+        (OUTDATED, own_shares.get(entry.number) == 0),
     )
     for factor, present in signs:
         weight *= factor if present else 1

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from memory_core.memory.replay.results import Fate, Outcome, Recommendation, Replay
-from memory_core.text import one_line
+from memory_core.report.words import counted, plain
 
 _BARS = "▁▂▃▄▅▆▇█"
 _CURVE_WIDTH = 60
@@ -18,7 +18,7 @@ _FATES = {Fate.IN_VIEW: "in view", Fate.NOTED: "noted", Fate.LOST: "still lost"}
 
 def render(result: Replay, advice: Recommendation | None) -> RenderableType:
     parts: list[RenderableType] = [
-        _line(f"{result.session}: {len(result.turns):,} turns, {result.edits:,} edits", "bold"),
+        plain(f"{result.session}: {counted(len(result.turns), 'turn')}, {counted(result.edits, 'edit')}", "bold"),
         "",
         *_curves(result),
         "",
@@ -27,14 +27,9 @@ def render(result: Replay, advice: Recommendation | None) -> RenderableType:
         *_findings(result),
     ]
     if advice:
-        heading = _line(f"Recommended: {advice.policy} at {advice.budget:,} tokens", "bold")
+        heading = plain(f"Recommended: {advice.policy} at {advice.budget:,} tokens", "bold")
         parts += ["", heading, advice.reason, "", Text(advice.code.rstrip(), "cyan")]
     return Group(*parts, "", Text(result.caveat, "dim"))
-
-
-def _line(text: str, style: str = "") -> Text:
-    """Names come from the log, so they must not reach the terminal as control codes."""
-    return Text("".join(char if char.isprintable() else " " for char in text), style)
 
 
 def _curves(result: Replay) -> Iterator[Text]:
@@ -72,19 +67,19 @@ def _column(outcome: Outcome) -> dict[str, str]:
 
 
 def _misses(result: Replay) -> Iterator[Text]:
-    lines = [f"turn {miss.turn}  {one_line(miss.path)}  ({miss.tokens:,} tokens)" for miss in result.replayed.missed]
+    lines = [f"turn {miss.turn}: {miss.path}  ({miss.tokens:,} tokens)" for miss in result.replayed.missed]
     return _section("Edits that would have needed lines out of view", lines)
 
 
 def _findings(result: Replay) -> Iterator[Text]:
     counts = Counter(finding.fate for finding in result.findings)
     totals = ", ".join(f"{counts[fate]} {words}" for fate, words in _FATES.items() if counts[fate])
-    lines = [f"turn {finding.turn}  {_FATES[finding.fate]:10}  {finding.title}" for finding in result.findings]
+    lines = [f"turn {finding.turn}, {_FATES[finding.fate]}: {finding.title}" for finding in result.findings]
     return _section(f"The evidence of the recorded findings: {totals}", lines)
 
 
 def _section(heading: str, lines: Sequence[str]) -> Iterator[Text]:
     if lines:
-        yield from (Text(), _line(heading, "bold"), *(_line(f"  {line}") for line in lines[:_LISTED]))
+        yield from (Text(), plain(heading, "bold"), *(Text("  ") + plain(line) for line in lines[:_LISTED]))
     if len(lines) > _LISTED:
         yield Text(f"  and {len(lines) - _LISTED:,} more (see --json)", "dim")
