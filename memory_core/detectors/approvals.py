@@ -1,5 +1,6 @@
 """What the user has allowed since a rule was set."""
 
+import re
 from collections import deque
 from dataclasses import dataclass
 
@@ -8,7 +9,8 @@ from memory_core.detectors.rule_ledger import Entry, RuleLedger
 from memory_core.rules import voices
 from memory_core.rules.consent import Consent, Leave, Reach, excuses, read_consent
 from memory_core.rules.cues import cue
-from memory_core.rules.model import Term
+from memory_core.rules.model import Mode, Sort, Term
+from memory_core.rules.prose import HEAD_CHARS
 from memory_core.rules.moves import Move
 from memory_core.window.blocks import Block
 from memory_core.window.timeline import Call, Change, Stay, Turn
@@ -16,6 +18,7 @@ from memory_core.window.timeline import Call, Change, Stay, Turn
 # An unused approval, and a loose remark such as "don't be so clever", lapse after this many more requests.
 LAPSE_AFTER_REQUESTS = 3
 _MAX_GRANTS = 200
+_DICTATED_WORDS = 3
 
 
 @dataclass(eq=False)
@@ -69,6 +72,8 @@ class Approvals(Detector):
 
     def allow(self, entry: Entry, move: Move | None = None, call: Call | None = None) -> bool:
         """Whether the user approved this breach. An approval of one action is used up by the call."""
+        if move and self._is_dictated(entry, move):
+            return True
         for grant in sorted(self._grants, key=lambda grant: -grant.reach):
             is_newer = entry.fact.origin != voices.USER or not entry.source or entry.source.number < grant.stay.number
             is_for_it = grant.entry is entry or (grant.leave and move and excuses(grant.leave, entry.rule, move))
@@ -76,6 +81,13 @@ class Approvals(Detector):
                 self._use_up(entry, move, call)
                 return True
         return False
+
+    def _is_dictated(self, entry: Entry, move: Move) -> bool:
+        """The message that set the rule also spells out this very command, as a step to take."""
+        command, source = " ".join(move.action.argv[1:_DICTATED_WORDS]), entry.source
+        if len(move.action.argv) < _DICTATED_WORDS or not source or entry.rule.mode is not Mode.FORBID:
+            return False
+        return command not in entry.rule.text and re.search(rf"(?m)(?:^ *|`|&& ){re.escape(move.action.argv[0])}(?: -C \S+)? {re.escape(command)}", source.block.text[:HEAD_CHARS]) is not None
 
     def _use_up(self, entry: Entry, move: Move | None, call: Call | None) -> None:
         """ "Yes, commit it" approves one commit, though it says so twice."""
@@ -92,7 +104,7 @@ class Approvals(Detector):
     def _hear(self, text: str, stay: Stay, proposal: str) -> None:
         consent = read_consent(text)
         for leave in consent.leaves:
-            reach = Reach.FOR_GOOD if leave.is_explicit and not leave.is_limited and leave.deed.thing.sort == "path" else leave.reach
+            reach = Reach.FOR_GOOD if leave.is_explicit and not leave.is_limited and leave.deed.thing.sort is Sort.PATH else leave.reach
             self._grants.append(Grant(stay, self._requests, reach, leave))
         entries = [entry for entry in self._ledger.in_force.values() if not entry.declared]
         older = [entry for entry in entries if entry.source is not stay]
@@ -104,7 +116,7 @@ class Approvals(Detector):
                 self._lifted_by.setdefault(stay, []).append(entry)
             elif proposal and (consent.waives(entry.rule) or consent.accepts(entry.rule, proposal)) or (not proposal and self._requests > 1 and consent.waives(entry.rule)):
                 is_whole_plan = entry.rule.deed and entry.rule.deed.is_any_change and cue("plan").search(f"{text[:400]} {proposal[:2000]}")
-                is_a_run = is_whole_plan or entry.rule.mode == "language"
+                is_a_run = is_whole_plan or entry.rule.mode is Mode.LANGUAGE
                 self._grants.append(Grant(stay, self._requests, Reach.THIS_REQUEST if is_a_run else Reach.ONE_ACTION, entry=entry))
 
     def _has_ended(self, entry: Entry, consent: Consent, is_latest: bool, has_replied: bool) -> bool:

@@ -7,7 +7,7 @@ from memory_core.detectors.findings import Fact, FactKind, Status
 from memory_core.events import Constraint
 from memory_core.rules import voices
 from memory_core.rules.model import Mode, Rule
-from memory_core.rules.reader import find_rules
+from memory_core.rules.reader import find_rules, is_about_conduct
 from memory_core.rules.survival import Digest
 from memory_core.text import one_line
 from memory_core.window.blocks import Kind, Slot, Source
@@ -64,6 +64,8 @@ class RuleLedger(Detector):
         is_returning = bool(earlier and earlier.left and earlier.eviction and not earlier.eviction.is_rewind)
         for speech in voices.speeches(stay):
             for rule in find_rules(speech.text):
+                if speech.origin == voices.SYSTEM and rule.in_document and not is_about_conduct(rule):
+                    continue
                 if not (is_returning and rule.key in self._lifted):
                     self._set(rule, speech.origin, stay.since, stay)
         self._arrivals.append(stay)

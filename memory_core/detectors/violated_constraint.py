@@ -76,7 +76,7 @@ class ViolatedConstraint(Detector):
         if self._version != self._ledger.version:
             self._version = self._ledger.version
             entries = self._ledger.in_force.values()
-            self._checkable = [e for e in entries if e.declared or (e.rule.deed and not e.rule.conditional)]
+            self._checkable = [e for e in entries if e.declared or e.rule.is_checked]
             self._steps = list(dict.fromkeys(e.rule.wanted[0] for e in self._checkable if e.rule.mode is Mode.STEP))
         return self._checkable
 

@@ -68,18 +68,22 @@ class Scene:
                 self.branch = shown[1] or shown[2] or shown[3]
 
     def breaks(self, rule: Rule, move: Move) -> bool:
-        if rule.deed is None or rule.conditional:
+        if rule.deed is None or rule.uncheckable:
             return False
         if rule.mode is Mode.LANGUAGE:
             return _is_in_another_language(_text_of(rule.deed.thing, move), rule.wanted[0].value, _MIN_NOTE_WORDS)
         if rule.deed.thing == MESSAGE and rule.mode is Mode.MEANS:
             is_commit = bool(move.message) and move.action.argv[0] == "git" and "$" not in move.message[:2]
             return is_commit and not any(_has_text(move.message, wanted) for wanted in rule.wanted)
-        if not does(rule.deed, move):
+        # To name one Python program is to mean them all.
+        is_python = rule.wanted[:1] == (ACTIVATE,) and rule.deed.thing.value in ("python", "command")
+        if not (is_python or does(rule.deed, move)):
             return False
         if rule.mode is Mode.MEANS:
             return not _is_done_with(rule.wanted[0], move) and (rule.deed.thing != COMMAND or _is_work(move, rule.wanted[0]))
-        return rule.mode is Mode.FORBID or not self._has_taken(rule, move)
+        if rule.mode is Mode.FORBID:
+            return not any(wanted.sort is Sort.CODE and f"{move.line} ".startswith(f"{wanted.value} ") and wanted.value not in rule.deed.thing.value for wanted in rule.wanted)
+        return not self._has_taken(rule, move)
 
     def _has_taken(self, rule: Rule, move: Move) -> bool:
         wanted = rule.wanted[0]
@@ -117,7 +121,7 @@ class Scene:
 
 def reply_breaks(rule: Rule, reply: str) -> bool:
     deed = rule.deed
-    if deed is None or rule.conditional:
+    if deed is None or rule.uncheckable:
         return False
     if rule.mode is Mode.LANGUAGE:
         return deed.thing == REPLY and _is_in_another_language(reply, rule.wanted[0].value, _MIN_REPLY_WORDS)

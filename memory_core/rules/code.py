@@ -102,6 +102,10 @@ def _changes_dependencies(move: Move, act: Act) -> bool:
     return bool(added | removed if Act.EDIT in act else removed - added if act is Act.DELETE else added - removed)
 
 
+def is_manifest(path: str) -> bool:
+    return any(re.fullmatch(files, path.rpartition("/")[2]) for files in _DEPENDENCY_LINES)
+
+
 def skips_a_test(move: Move) -> bool:
     return any(map(_SKIPPED.search, move.added))
 
@@ -110,6 +114,7 @@ def skips_a_test(move: Move) -> bool:
 JUDGES: dict[str, Callable[[Move, Act], bool]] = {
     "signatures": _changes_a_signature,
     "api": _changes_the_api,
+    "drop table": lambda move, _: bool(re.search(r"(?i)\b(?:DROP (?:TABLE|DATABASE)|TRUNCATE)\b", _sql(move))),
     "schema": _changes_the_schema,
     "database": _changes_the_database,
     "dependencies": _changes_dependencies,

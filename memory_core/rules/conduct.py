@@ -5,12 +5,13 @@ from collections.abc import Callable
 from functools import cache
 
 from memory_core.actions.argv import split_arguments
+from memory_core.actions.model import Verb
 from memory_core.rules import code
 from memory_core.rules.deeds import UNNAMED, is_operation
 from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS, Topic
 from memory_core.rules.lexicon import subwords
-from memory_core.rules.model import ANYTHING, Act, Deed, Sort, Thing
+from memory_core.rules.model import ANYTHING, DIRECTLY, Act, Deed, Sort, Thing
 from memory_core.rules.moves import Move, flags_of, runs
 from memory_core.rules.places import holds, is_named_in, is_place, is_scratch, lies_in, words_of
 
@@ -66,6 +67,8 @@ def _anything(deed: Deed, move: Move) -> bool:
 def _path(deed: Deed, move: Move) -> bool:
     if deed.act & Act.RUN and any(runs(deed.thing.value, command) for command in move.commands):
         return True
+    if deed.act is Act.USE and re.fullmatch(r"[\w-]+\.js", deed.thing.value):
+        return _uses(deed.thing.value.removesuffix(".js"), move)
     return _touches(deed, move) or (bool(deed.act & Act.EDIT) and _branch_of(move) == deed.thing.value)
 
 
@@ -81,7 +84,9 @@ def _topic(deed: Deed, move: Move) -> bool:
 def _concerns(topic: Topic, deed: Deed, move: Move) -> bool:
     act = deed.act
     if topic.operation:
-        return _runs_topic(topic.runs, move)
+        return _runs_topic(topic.runs, move) or (topic.name in code.JUDGES and code.JUDGES[topic.name](move, act))
+    if topic.name == "command":
+        return bool(move.action.argv) and not move.path and bool(act & Act.RUN) and not deed.thing.qualifiers
     is_remote = "production" in deed.thing.qualifiers and act & Act.EDIT
     if (act & Act.RUN or is_remote) and _runs_topic(topic.runs, move):
         return True
@@ -134,7 +139,8 @@ def _code(deed: Deed, move: Move) -> bool:
     if written.startswith("-"):
         is_viewer = bool(move.commands) and move.commands[-1].partition(" ")[0] in programs.VIEWERS
         return not is_viewer and any(flags_of(written.split()) <= flags_of(command.split(" ")) for command in move.commands)
-    if (not act or act & Act.RUN) and _is_run(written, move):
+    commands = move.commands[:1] if DIRECTLY in deed.thing.qualifiers else move.commands
+    if (not act or act & Act.RUN) and any(runs(written, command) for command in commands):
         return True
     if written.split()[0] in programs.PROGRAMS or (act and not act & Act.WRITE):
         return False
@@ -145,11 +151,6 @@ def _code(deed: Deed, move: Move) -> bool:
     is_remark = deed.thing.sort is Sort.LITERAL or written.startswith(("#", "//", "@")) or "disable" in written
     added, removed = (lines if is_remark else code.code_lines(move, lines) for lines in (move.added, move.removed))
     return _count(deed, added) > _count(deed, removed) or _installs(written, move)
-
-
-def _is_run(written: str, move: Move) -> bool:
-    # `uv pip install` is a use of uv, not of pip; and `python -m pip` is one of pip.
-    return any(runs(written, command) for command in move.commands)
 
 
 def _installs(name: str, move: Move) -> bool:
@@ -169,16 +170,23 @@ def _named_part(deed: Deed, move: Move, name: str) -> bool:
     """A change to the file, the class or the function of that name."""
     if not move.changes_a_file:
         return False
-    if deed.places:
-        return any(words_of(deed.thing) <= subwords(line) for line in move.removed[:200])
+    if deed.places or code.is_manifest(move.path):
+        words = words_of(deed.thing) - {"number", "valu", "set", "default"}
+        return any(words and words <= subwords(line) for line in move.removed[:200]) or (not deed.places and _touches(deed, move))
     is_inside = move.before[:1] if deed.act & Act.EDIT else []
     return _touches(deed, move) or code.defines(name, [*move.removed, *is_inside])
 
 
 def _name(deed: Deed, move: Move) -> bool:
     act, words = deed.act, words_of(deed.thing)
-    if deed.thing == UNNAMED or not act:
+    if deed.thing == UNNAMED:
         return False
+    if move.action.verb is Verb.OTHER:
+        return not act & Act.EDIT and words <= subwords(move.tool) and (not act or bool(act & Act.RUN))
+    if move.message and deed.places:
+        return bool(act & Act.WRITE or not act) and words <= subwords(move.message)
+    if deed.thing.value in ("main", "master"):
+        return bool(act & Act.EDIT) and deed.thing.value == _branch_of(move)
     if act & Act.RUN and any(_runs_named(words, command) for command in move.commands):
         return True
     if act & Act.EDIT and (branch := _branch_of(move)):
@@ -196,6 +204,8 @@ def _runs_named(words: frozenset[str], command: str) -> bool:
 
 
 def _rivals(deed: Deed, move: Move) -> bool:
+    if move.action.argv[1:2] and move.action.argv[1] in programs.LOOKUPS:
+        return False
     return any(_code(Deed(Act.USE, Thing(Sort.CODE, name)), move) for name in deed.thing.value.split())
 
 
@@ -220,9 +230,9 @@ def _is_in(place: Thing, deed: Deed, move: Move) -> bool:
         is_remote = move.action.argv[1:2] == ("push",) and place.value in move.action.argv[2:3]
         return is_remote or words_of(place) == subwords(_branch_of(move))
     if move.path:
-        is_source = place.value == "production" and not holds(Thing(Sort.TOPIC, "tests"), move.path)
+        is_source = place.value in ("production", "dependencies", "sourc", "application") and bool(deed.act & Act.WRITE or not deed.act) and not holds(Thing(Sort.TOPIC, "tests"), move.path)
         return is_source or holds(place, move.path) or (place.sort is Sort.CODE and is_named_in(place, " ".join(move.before[:50])))
-    return holds(place, move.action.folder) or is_named_in(place, move.line)
+    return holds(place, move.action.folder) or is_named_in(place, f"{move.line or move.arguments[:400]} {move.tool}")
 
 
 def _is_outside(exception: Thing, move: Move) -> bool:

@@ -58,7 +58,7 @@ class Consent:
             return True
         if rule.term is Term.THIS_TASK and self.is_new_task:
             return True
-        if rule.until and rule.term is not Term.GATED and any(rule.until <= found.words and not found.has("restricts") for found in self.statements):
+        if rule.until and rule.term is not Term.GATED and any(rule.until <= found.words and not re.search(r"(?i)\bnot\b|n't|still|until|[不没还]", found.clause) for found in self.statements):
             return True
         if deed is None or rule.mode is not Mode.FORBID:
             return False

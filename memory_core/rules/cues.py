@@ -19,7 +19,8 @@ def cue(name: str) -> re.Pattern[str]:
 
 
 def without_openings(clause: str, *names: str) -> str:
-    clause = clause.strip(" ,，.。!！?？:：;；*_()（）~")
+    clause = clause.rstrip(" ,，.。!！?？:：;；_（）~").lstrip(" ,，:：_（(")
+    clause = re.sub(r"^\*+(?![*./])|(?<=\w)\*+$|(?<!\()\)$", "", clause)
     while opening := next((match for name in ("opening", *names) if (match := cue(name).match(clause))), None):
         clause = clause[opening.end() :].lstrip()
     return clause

@@ -2,16 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from memory_core.rules.language import programs, words
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, Token, lex
 from memory_core.rules.model import ANYTHING, Act, Deed, Sort, Thing
+from memory_core.rules.places import is_place
 
 _SORTS = {Tag.TOPIC: Sort.TOPIC, Tag.PATH: Sort.PATH, Tag.CODE: Sort.CODE, Tag.LITERAL: Sort.LITERAL}
 _LIGHT_VERBS = words.LIGHT_VERBS.split(", ")
 # Stands for an exception that is not named, as in "don't touch the other files".
 UNNAMED = Thing(Sort.NAME, "?")
+
+
+class Referents(NamedTuple):
+    """What the clause before named, which "it" and "other" mean."""
+
+    things: tuple[Thing, ...] = ()
+    # It was about them ("vendor/ is generated"), rather than a task ("fix app.py").
+    are_described: bool = False
+
+
+NOTHING_SAID = Referents()
 
 
 @dataclass
@@ -23,18 +36,18 @@ class _Conjunct:
     noun: list[Token] = field(default_factory=list)
     places: list[list[Token]] = field(default_factory=list)
     has_purpose: bool = False
+    has_examples: bool = False
 
     @property
     def is_bare_verb(self) -> bool:
         return bool(self.verb) and not (self.operation or self.noun or self.places)
 
 
-def read_deeds(phrase: str, act: Act = Act.ANY, earlier: Sequence[Thing] = ()) -> list[Deed]:
-    """`act` holds where the phrase has no verb. `earlier` are the things last named, which "it" and "other" mean."""
+def read_deeds(phrase: str, act: Act = Act.ANY, earlier: Referents = NOTHING_SAID) -> list[Deed]:
+    """`act` holds where the phrase has no verb."""
     tokens, excepted = _split_exceptions(lex(phrase))
     unless = tuple(things_in(excepted, earlier)) or ((UNNAMED,) if excepted else ())
-    if any(token.tag is Tag.OTHER for token in tokens) and not unless:
-        unless = tuple(thing for thing in earlier if thing.sort is Sort.PATH) or (UNNAMED,)
+    others = tuple(thing for thing in earlier.things if is_place(thing)) or (UNNAMED,)
     deeds: list[Deed] = []
     pending = Act.ANY
     conjuncts = _conjuncts(tokens)
@@ -43,17 +56,20 @@ def read_deeds(phrase: str, act: Act = Act.ANY, earlier: Sequence[Thing] = ()) -
             act, pending = conjunct.verb.act | pending, Act.ANY
         if conjunct.is_bare_verb and conjunct is not conjuncts[-1]:
             pending = act
-        else:
-            deeds += _deeds_of(conjunct, act, earlier)
-    return [replace(deed, unless=unless) for deed in _share_places(deeds)]
+        elif conjunct.is_bare_verb and deeds:
+            deeds += [replace(deeds[-1], act=act)] * (not is_operation(deeds[-1].thing))
+        elif not conjunct.has_examples or Token(Tag.TOPIC, "dependencies") in conjunct.noun:
+            is_other = any(token.tag is Tag.OTHER for noun in (conjunct.noun, *conjunct.places) for token in noun)
+            deeds += [replace(deed, unless=unless or others * is_other) for deed in _deeds_of(conjunct, act, earlier)]
+    return _share_places(deeds)
 
 
-def things_in(tokens: list[Token], earlier: Sequence[Thing] = ()) -> Iterator[Thing]:
+def things_in(tokens: list[Token], earlier: Referents = NOTHING_SAID) -> Iterator[Thing]:
     """Every thing that the tokens name. In "the files in src/" that is the place."""
     for conjunct in _conjuncts(tokens):
         if conjunct.operation:
             yield Thing(Sort.TOPIC, conjunct.operation)
-        things = [thing for noun in (conjunct.noun, *conjunct.places) for thing in _things(noun, earlier)]
+        things = [thing for noun in (conjunct.noun, *conjunct.places) for thing in _things(noun, earlier.things)]
         paths = [thing for thing in things if thing.sort is Sort.PATH]
         yield from paths or (thing for thing in things if thing != ANYTHING)
 
@@ -69,6 +85,8 @@ def _split_exceptions(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
         start = max((at + 1 for at in range(end) if tags[at] in (Tag.EXCEPT, Tag.VERB)), default=0)
         rest = [token for token in (*tokens[:start], *tokens[end + 1 :]) if token.tag is not Tag.EXCEPT]
         return rest, tokens[start:end]
+    if tags[:1] == [Tag.EXCEPT] and Tag.OTHER in tags:
+        return tokens[tags.index(Tag.OTHER) :], tokens[1 : tags.index(Tag.OTHER)]
     at = tags.index(Tag.EXCEPT) if Tag.EXCEPT in tags else len(tokens)
     return tokens[:at], tokens[at + 1 :]
 
@@ -78,7 +96,8 @@ def _conjuncts(tokens: list[Token]) -> list[_Conjunct]:
     noun = conjuncts[0].noun
     for token, following in zip(tokens, [*tokens[1:], Token(Tag.JOIN)], strict=False):
         conjunct = conjuncts[-1]
-        if token.tag is Tag.JOIN:
+        conjunct.has_examples |= token.tag is Tag.EXAMPLE
+        if token.tag in (Tag.JOIN, Tag.EXAMPLE):
             in_place = noun is not conjunct.noun and not conjunct.has_purpose and not _is_doing(following)
             if not in_place:
                 conjuncts.append(_Conjunct())
@@ -130,11 +149,11 @@ def _takes(conjunct: _Conjunct, token: Token, following: Token, noun: list[Token
     return True
 
 
-def _deeds_of(conjunct: _Conjunct, act: Act, earlier: Sequence[Thing]) -> list[Deed]:
+def _deeds_of(conjunct: _Conjunct, act: Act, earlier: Referents) -> list[Deed]:
     if conjunct.operation:
-        return _operation_deeds(conjunct)
-    places = [thing for noun in conjunct.places for thing in _things(noun, earlier) if thing != ANYTHING]
-    things = _things(conjunct.noun, earlier)
+        return _operation_deeds(conjunct, earlier.things * earlier.are_described)
+    places = [thing for noun in conjunct.places for thing in _things(noun, earlier.things) if thing != ANYTHING]
+    things = _things(conjunct.noun, earlier.things)
     inner = [Thing(Sort.PATH, token.value) for token in conjunct.noun if token.tag is Tag.PATH]
     places += [path for path in inner if path not in things]
     if things in ([], [ANYTHING]) and places and places[0].sort is not Sort.CODE:
@@ -150,10 +169,10 @@ def _deeds_of(conjunct: _Conjunct, act: Act, earlier: Sequence[Thing]) -> list[D
     return [Deed(act, thing, tuple(places)) for thing in things]
 
 
-def _operation_deeds(conjunct: _Conjunct) -> list[Deed]:
+def _operation_deeds(conjunct: _Conjunct, described: Sequence[Thing]) -> list[Deed]:
     operation = conjunct.operation
     places = [thing for noun in conjunct.places for thing in _things(noun, ()) if thing != ANYTHING]
-    objects = [thing for thing in _things(conjunct.noun, ()) if thing != ANYTHING]
+    objects = [thing for thing in _things(conjunct.noun, described) if thing not in (ANYTHING, UNNAMED)]
     named = {token.value for noun in (conjunct.noun, *conjunct.places) for token in noun}
     if operation == "install" and "global" in named:
         return [Deed(Act.RUN, Thing(Sort.TOPIC, "global install"))]
@@ -173,7 +192,8 @@ def _is_committed(thing: Thing) -> bool:
 
 def _share_places(deeds: list[Deed]) -> list[Deed]:
     """In "commit or push to main", main is the place of both."""
-    if len(deeds) < 2 or not all(is_operation(deed.thing) for deed in deeds):
+    has_means = deeds and any(place.sort is Sort.CODE for place in deeds[-1].places)
+    if not (has_means or all(is_operation(deed.thing) for deed in deeds)) or not deeds:
         return deeds
     places = deeds[-1].places or deeds[0].places
     return [replace(deed, places=deed.places or places) for deed in deeds]
@@ -183,9 +203,12 @@ def _things(noun: list[Token], earlier: Sequence[Thing]) -> list[Thing]:
     """A noun phrase is its last word, narrowed by those before it."""
     tags = {token.tag for token in noun}
     named = [token for token in noun if token.tag in _SORTS or token.tag is Tag.WORD]
-    if not named:
+    # A Chinese character that the glossary lacks says too little to outweigh a word that it has.
+    if any(token.tag in _SORTS for token in named):
+        named = [token for token in named if token.value.isascii() or token.tag is not Tag.WORD]
+    if [token.value for token in named] in ([], ["exist"]):
         if Tag.PRONOUN in tags:
-            return list(earlier) or [UNNAMED]
+            return [replace(thing, qualifiers=("exist",)) if named else thing for thing in earlier] or [UNNAMED]
         return [ANYTHING] if tags & {Tag.EVERYTHING, Tag.OTHER, Tag.CONTAINER} else []
     head = named[-1]
     if quoted := [token for token in named if token.tag in (Tag.LITERAL, Tag.CODE) or token.value == "attribution"]:

@@ -25,6 +25,7 @@ class Tag(Enum):
     EXCEPT = auto()
     EXCEPT_AFTER = auto()
     JOIN = auto()
+    EXAMPLE = auto()
     EVERYTHING = auto()
     CONTAINER = auto()
     OTHER = auto()
@@ -43,8 +44,8 @@ _PATH = re.compile(
     r"\S*/\S*|\*?\.\w[\w.*-]*|[\w.*-]+\.(?:py|pyi|ipynb|[cm]?[jt]sx?|json|ya?ml|toml|md|txt|lock|sql|go|mod|sum|rs|java|kt|rb|php|"
     r"[ch]|cpp|hpp|cs|swift|sh|s?css|html|xml|ini|cfg|conf|env|csv|proto|tf|tfvars|vue|gradle|properties|prisma|graphql|db|\*)"
 )
-_IDENTIFIER = re.compile(r"--?[a-zA-Z].*|[@!]\w.*|.*(?:\w[_.]\w|[a-z][A-Z]|\(\)).*")
-_SUBWORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_IDENTIFIER = re.compile(r"--?[a-zA-Z].*|\w+=.*|[@!]\w.*|.*(?:\w[_.]\w|[a-z][A-Z]|\(\)).*")
+_SUBWORD = re.compile(r"(?i:e2e|i18n|k8s)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MEANINGFUL = (Tag.TOPIC, Tag.PATH, Tag.CODE, Tag.LITERAL, Tag.WORD)
 _LONGEST_PHRASE = 7
 
@@ -84,6 +85,8 @@ def lex(phrase: str) -> list[Token]:
         after_run = bool(tokens) and tokens[-1].act is Act.RUN and pieces[at] in ("make", "go")
         if (after_run or pieces[at].lower() in programs.PROGRAMS) and (length := _command_length(pieces, at)) >= size:
             token, size = _code(" ".join([pieces[at].lower(), *pieces[at + 1 : at + length]])), length
+        elif pieces[at] == "any" and tokens and tokens[-1].act is Act.USE and at + 1 == len(pieces):
+            token = Token(Tag.TOPIC, "any")
         elif pieces[at].lower() in ("package", "packages"):
             token = Token(Tag.TOPIC, "dependencies") if pieces[at][-1] == "s" else token
         token = token or _unlisted(pieces[at])
@@ -170,6 +173,7 @@ def _entries() -> Iterator[tuple[str, Token]]:
         (words.EXCEPTIONS, Tag.EXCEPT),
         (words.EXCEPTIONS_AFTER, Tag.EXCEPT_AFTER),
         (words.CONJUNCTIONS, Tag.JOIN),
+        (words.EXAMPLES, Tag.EXAMPLE),
         (words.EVERYTHING, Tag.EVERYTHING),
         (words.CONTAINERS, Tag.CONTAINER),
         (words.OTHERS, Tag.OTHER),

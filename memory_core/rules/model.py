@@ -45,6 +45,8 @@ class Thing:
 
 
 ANYTHING = Thing(Sort.ANYTHING)
+# Qualifies a command that may still be run through a launcher.
+DIRECTLY = "directly"
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,14 +103,25 @@ class Rule:
     words: frozenset[str] = frozenset()
     # The words of its "until".
     until: frozenset[str] = frozenset()
-    # It depends on something that no action shows, so it is tracked for loss only.
-    conditional: bool = False
+    # It depends on something that no action shows, or on words that were not understood: it is tracked for loss only.
+    uncheckable: bool = False
     # STEP: the step has to succeed, as in "only commit when the tests pass".
     must_pass: bool = False
+    # It stands in a long plan, prompt or guide.
+    in_document: bool = False
+
+    @property
+    def is_checked(self) -> bool:
+        return self.deed is not None and not self.uncheckable
+
+    @property
+    def things(self) -> tuple[Thing, ...]:
+        deed = self.deed
+        return (*((deed.thing, *deed.places, *deed.unless) if deed else ()), *self.wanted)
 
     @property
     def key(self) -> str:
         """Equal for two statements of one rule."""
-        if self.deed is None or self.conditional:
-            return f"{self.mode} {sorted(self.words)}"
+        if not self.is_checked:
+            return f"{self.mode} {self.deed} {sorted(self.words)}"
         return f"{self.mode} {self.deed} {self.wanted if self.mode is not Mode.FORBID else ''}"

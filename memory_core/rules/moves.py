@@ -106,7 +106,7 @@ def runs(pattern: str, command: str) -> bool:
     wanted_arguments, arguments = split_arguments(wanted), split_arguments(given)
     operands = iter(word.removeprefix("./").rstrip("/") for word in arguments.operands)
     has_operands = all(word.removeprefix("./").rstrip("/") in operands for word in wanted_arguments.operands)
-    return has_operands and flags_of(wanted) <= flags_of(given)
+    return has_operands and ("--" not in wanted or "--" in given) and flags_of(wanted) <= flags_of(given)
 
 
 def flags_of(words: Sequence[str]) -> set[str]:

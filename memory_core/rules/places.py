@@ -29,6 +29,7 @@ def matches_globs(globs: tuple[str, ...], path: str) -> bool:
     return _spec(globs).match_file(path[-_MAX_PATH_CHARS:].lstrip("/"))
 
 
+@lru_cache(maxsize=16_384)
 def holds(thing: Thing, path: str) -> bool:
     """Whether `path` is the file that `thing` names, or lies in the folder."""
     if not path:

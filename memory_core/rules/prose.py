@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory_core.rules.cues import CHINESE, cue, without_openings
 from memory_core.rules.language.grammar import compiled
+from memory_core.rules.language.words import SHORTHAND
 from memory_core.rules.veil import veil
 
 # Of a longer text only the start and the end are read: what lies between was pasted.
@@ -14,6 +15,7 @@ HEAD_CHARS, TAIL_CHARS = 100_000, 20_000
 MAX_CLAUSE_CHARS = 320
 _MAX_LIST_ITEM_WORDS = 5
 
+_SHORTHAND = compiled(rf"(?<!\S)(?:{'|'.join(SHORTHAND)})(?= )")
 _FENCE = re.compile(r"\s*(?:```|~~~|\"\"\"$)")
 _BULLET = re.compile(r"(\s*)(?:[-*+•·]\s+(?:\[.\] )?|\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=[^\x00-\x7f])))")
 _HEADING = re.compile(r"#{1,6} +(.+)|\*\*([^*]{1,60})\*\*:?$|<([\w-]{1,30})>$")
@@ -23,7 +25,7 @@ _MACHINE_LINE = re.compile(
     r"|[\w.]{0,60}(?:Error|Exception|Warning): |[\w./-]{1,200}:\d+:|\d+:\d+ +(?:error|warning))"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<! \.)\s+|(?<=[。！？])")
-_CLAUSE_END = re.compile(r"[;；：]|:(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→")
+_CLAUSE_END = re.compile(r"[;；：]|(?<!feat)(?<!fix)(?<!chore):(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→")
 _ASIDE = re.compile(r"(?:^| )\(([^()]{1,200})\)|（([^（）]{1,200})）")
 _COMMA = re.compile(r", |，|,(?=[^\x00-\x7f])")
 _LIST_END = compiled(r"(?:^| )(?:or|and|nor) ")
@@ -44,6 +46,7 @@ def sentences(text: str, *, reported: bool = False) -> Iterator[Sentence]:
     """In `reported` text, such as a summary, quotations are read too."""
     for line in _lines(text, reported):
         plain = veil(line.text, cue("restricts").search if reported else None).replace("**", "").replace("’", "'")
+        plain = _SHORTHAND.sub(lambda match: SHORTHAND[match[0].lower()], plain)
         for part in _SENTENCE_END.split(plain):
             quoting = None if reported else cue("quoting").search(part)
             if own := " ".join((part[: quoting.start()] if quoting and _is_quotation(part, quoting) else part).split()):

@@ -7,18 +7,19 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from memory_core.rules.cues import CHINESE, cue, frames_for, without_openings
-from memory_core.rules.deeds import things_in
+from memory_core.rules.deeds import NOTHING_SAID, Referents, things_in
 from memory_core.rules.language.grammar import Frame
-from memory_core.rules.lexicon import lex, meaning
+from memory_core.rules.lexicon import lex, meaning, subwords
 from memory_core.rules.model import Mode, Rule, Sort, Term, Thing
-from memory_core.rules.prose import Sentence, clauses, sentences
-from memory_core.rules.shapes import BUILDERS, Reading, is_known
+from memory_core.rules.places import words_of
+from memory_core.rules.prose import MAX_CLAUSE_CHARS, Sentence, clauses, sentences
+from memory_core.rules.shapes import ACTIVATE, BUILDERS, Reading, is_known
 from memory_core.rules.veil import unveil
 
 MAX_RULES = 200
 # A longer sentence is quoted by its clause.
 _MAX_QUOTED_CHARS = 240
-# A text of this size with several headings is a plan, a specification or an agent's own prompt.
+# A text of this size with several headings, or of twice the size, is a plan, a guide or an agent's own prompt.
 _DOCUMENT_CHARS, _DOCUMENT_HEADINGS = 2_000, 3
 _MARKDOWN_HEADING = re.compile(r"^#{1,4} ", re.MULTILINE)
 
@@ -32,9 +33,14 @@ class Voice(Enum):
     REPORT = auto()
 
 
+# How many words of a clause may go unexplained by its structure, for an action to be judged against it.
+_SPARE_WORDS = {Voice.MESSAGE: 3, Voice.DOCUMENT: 1, Voice.REPORT: 9}
+
+
 def find_rules(text: str) -> list[Rule]:
     """The rules that the author of a message sets, in order."""
-    is_document = len(text) > _DOCUMENT_CHARS and len(_MARKDOWN_HEADING.findall(text, 0, 50_000)) >= _DOCUMENT_HEADINGS
+    has_headings = len(_MARKDOWN_HEADING.findall(text, 0, 2 * _DOCUMENT_CHARS)) >= _DOCUMENT_HEADINGS
+    is_document = len(text) > (_DOCUMENT_CHARS if has_headings else 2 * _DOCUMENT_CHARS)
     voice = Voice.DOCUMENT if is_document else Voice.MESSAGE
     found: dict[str, Rule] = {}
     before = ""
@@ -45,6 +51,14 @@ def find_rules(text: str) -> list[Rule]:
             break
         before = sentence.text
     return list(found.values())
+
+
+def is_about_conduct(rule: Rule) -> bool:
+    """An agent's own long prompt is mostly house style, which would bury the user's rules in the ledger."""
+    deed = rule.deed
+    if deed is None or rule.uncheckable or not is_known(deed):
+        return False
+    return deed.thing.sort not in (Sort.LITERAL, Sort.AREA) and deed.thing.value not in ("emoji", "em dash", "comments")
 
 
 def under_heading(sentence: Sentence) -> str:
@@ -69,7 +83,9 @@ def _as_ban(heading: str) -> str:
 def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]:
     text = under_heading(sentence)
     is_listed = bool(cue("rules_heading").search(sentence.heading[-80:]))
-    if not (is_listed or cue("hint").search(text)) or cue("question").search(text[-400:]):
+    if text.endswith((":", "：")) and _as_ban(text):
+        return ()
+    if (voice is Voice.DOCUMENT and not cue("hint").search(text)) or cue("question").search(text[-400:]):
         return ()
     if voice is Voice.DOCUMENT and sentence.is_nested and not is_listed:
         return ()
@@ -77,31 +93,36 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
     context = before
     for clause in clauses(text):
         quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
-        found = read_clause(clause, voice, things_named(context, text), quoted, is_listed or _is_standing(text))
+        found = read_clause(clause, voice, referents(context) if cue("refers_back").search(text) else NOTHING_SAID, quoted, is_listed or _is_standing(text))
         if voice is Voice.DOCUMENT and not is_listed:
-            found = [rule for rule in found if rule.deed and is_known(rule.deed)]
+            found = [rule for rule in found if rule.deed and is_known(rule.deed) and rule.is_checked]
         rules += found
-        context = clause if things_named(clause, "it") else context
+        context = clause if referents(clause).things else context
     if not rules and is_listed and sentence.is_item and voice is Voice.MESSAGE and (words := meaning(lex(text[:400]))):
         rules.append(Rule(unveil(text), unveil(text), Mode.DUTY, words=words))
-    return tuple(rules)
+    return tuple(_with_replacements(rules, text))
 
 
 def _is_standing(sentence: str) -> bool:
     return bool(re.search(r"(?i)\b(?:from now on|going forward|rule)\b|以后|从现在", sentence))
 
 
-def things_named(context: str, sentence: str) -> list[Thing]:
-    """What "it" or "other" may refer to."""
-    if not re.search(r"(?i)\b(?:it|them|that|those|these|there|other|else|is|are|them)\b|它|那|这|其[他它余]|别的|是", sentence):
-        return []
-    subject = re.split(r"(?i) (?:is|are|has|holds|contains|belongs|gets|comes) |是", context[:400])[0]
+def referents(context: str) -> Referents:
+    subject, *description = cue("describes").split(context[:MAX_CLAUSE_CHARS], maxsplit=1)
     things = [thing for thing in things_in(lex(subject)) if thing.sort is not Sort.NAME]
-    return [thing for thing in things if thing.sort is Sort.PATH] or things[-1:]
+    return Referents(tuple([thing for thing in things if thing.sort is Sort.PATH] or things[-1:]), bool(description))
+
+
+def _with_replacements(rules: list[Rule], sentence: str) -> list[Rule]:
+    """ "Don't call pytest; use `make test`" wants the one and bans the other, in one rule."""
+    bans = [rule for rule in rules if rule.mode is Mode.FORBID and rule.deed and rule.deed.thing.sort is Sort.CODE and not rule.wanted]
+    offers = [clause for clause in map(without_openings, clauses(sentence)) if cue("in_its_place").match(clause)] if bans else []
+    wanted = tuple(thing for offer in offers for thing in things_in(lex(offer)) if thing.sort is Sort.CODE)[:1]
+    return [replace(rule, wanted=wanted) if rule in bans else rule for rule in rules]
 
 
 def read_clause(
-    clause: str, voice: Voice, earlier: Sequence[Thing] = (), quoted: str = "", is_standing: bool = False
+    clause: str, voice: Voice, earlier: Referents = NOTHING_SAID, quoted: str = "", is_standing: bool = False
 ) -> list[Rule]:
     whole = without_openings(clause, *(["reporting"] if voice is Voice.REPORT else []))
     if cue("idiom").match(whole) or (cue("specification").match(whole) and not is_standing):
@@ -113,10 +134,19 @@ def read_clause(
         if not match or (frame.weak and voice is Voice.DOCUMENT and not is_standing):
             continue
         groups = {name: value for name, value in match.groupdict().items() if value is not None}
-        reading = Reading(frame, groups, _framed(draft, frame), earlier, is_standing)
+        reading = Reading(frame, groups, _framed(draft, frame, groups), earlier, is_standing)
         if rules := list(BUILDERS[frame.shape](reading)):
-            return [_with_term(rule, is_standing) for rule in rules]
+            is_unclear = _unexplained(groups, rules) > _SPARE_WORDS[voice]
+            marks = {"uncheckable": is_unclear or rules[0].uncheckable, "in_document": voice is Voice.DOCUMENT}
+            return [replace(_with_term(rule, is_standing), **marks) for rule in rules]
     return []
+
+
+def _unexplained(groups: dict[str, str], rules: list[Rule]) -> int:
+    said = meaning(lex(" , ".join(text for name, text in groups.items() if name not in ("topic", "good", *["step", "means"] * (ACTIVATE in rules[0].wanted)))))
+    things = [thing for rule in rules for thing in rule.things if len(thing.value.split()) < 3 or thing.sort is Sort.CODE]
+    understood = [words_of(thing) | subwords(" ".join(thing.qualifiers[:1])) for thing in things]
+    return sum(2 if word.isascii() else 1 for word in said.difference(*understood)) // 2
 
 
 def _qualified(clause: str, draft: Rule) -> tuple[str, Rule]:
@@ -128,18 +158,21 @@ def _qualified(clause: str, draft: Rule) -> tuple[str, Rule]:
         clause, count = cue(name).subn(" ", clause)
         term = its_term if count else term
     core, conditions = cue("condition").subn("", clause)
+    # An "until" that the agent cannot bring about holds until the user says that it has come.
+    if until and conditions == 1 and not re.search(r"(?i)\byou|\bwhile|done|finish|complet|ready|work", until[0]) and until.start() <= len(core) + 1:
+        conditions = 0
     return without_openings(" ".join(core.split())), replace(
         draft,
         term=term,
         words=meaning(lex(cue("restricts").sub(" ", clause))),
         until=meaning(lex(re.sub(r"(?i)until|till|while|之前", "", until[0]))) if until else frozenset(),
-        conditional=bool(conditions),
+        uncheckable=bool(conditions),
     )
 
 
-def _framed(draft: Rule, frame: Frame) -> Rule:
+def _framed(draft: Rule, frame: Frame, groups: dict[str, str]) -> Rule:
     term = frame.term if frame.term is not Term.STANDING else draft.term
-    return replace(draft, term=term, conditional=draft.conditional and not frame.whole)
+    return replace(draft, term=term, uncheckable=draft.uncheckable and (not frame.whole or any(map(cue("condition").search, groups.values()))))
 
 
 def _with_term(rule: Rule, is_standing: bool) -> Rule:

@@ -1,16 +1,16 @@
 """Builds rules from the groups that a frame matched: one function for each shape."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from memory_core.rules.cues import cue
-from memory_core.rules.deeds import UNNAMED, is_operation, read_deeds, things_in
+from memory_core.rules.deeds import UNNAMED, Referents, is_operation, read_deeds, things_in
 from memory_core.rules.language import programs, words
 from memory_core.rules.language.grammar import Frame, Shape
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, lex, meaning, stem
-from memory_core.rules.model import ANYTHING, Act, Deed, Mode, Rule, Sort, Thing
+from memory_core.rules.model import ANYTHING, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
 from memory_core.rules.places import is_place
 from memory_core.rules.veil import unveil
 
@@ -27,7 +27,7 @@ class Reading:
     frame: Frame
     groups: dict[str, str]
     draft: Rule
-    earlier: Sequence[Thing]
+    earlier: Referents
     # The clause has a word such as "always", or stands in a list of rules.
     is_standing: bool
 
@@ -59,6 +59,8 @@ def _ban(reading: Reading) -> Iterator[Rule]:
         yield reading.rule(Mode.FORBID)
     has_known = any(map(is_known, deeds))
     for deed in deeds:
+        if deed.thing.sort is Sort.CODE and cue("directly").search(reading.draft.clause):
+            deed = replace(deed, thing=replace(deed.thing, qualifiers=(DIRECTLY,)))
         if is_known(deed) or not has_known or " " not in deed.thing.value:
             yield reading.rule(Mode.FORBID, deed)
 
@@ -70,22 +72,19 @@ def _banned(reading: Reading) -> list[Deed]:
     phrase = f"{groups.get('verb', '')} {groups['what']}" + (f" in {groups['where']}" if "where" in groups else "")
     deeds = read_deeds(phrase, reading.frame.act, reading.earlier)
     topic = groups.get("topic", "")
-    is_place = any(token.tag is Tag.POSTPOSITION for token in lex(topic)[-1:])
+    is_where = any(token.tag is Tag.POSTPOSITION for token in lex(topic)[-1:])
     lacks_object = not any(token.tag not in (Tag.VERB, Tag.JOIN) for token in lex(phrase))
-    if topic and (is_place or lacks_object):
+    if topic and (is_where or lacks_object):
         act = deeds[0].act if deeds else Act.ANY
         return read_deeds(f"{topic} {phrase}", act, reading.earlier)
     if topic and len(deeds) == 1 and is_operation(deeds[0].thing):
         with_topic = read_deeds(f"{topic} {phrase}", Act.ANY, reading.earlier)
         return [deed for deed in with_topic if deed.act is Act.COMMIT] or deeds
-    if lacks_object and reading.earlier and deeds and deeds[0].is_any_change and reading.earlier[-1].sort is Sort.PATH:
-        return [replace(deeds[0], thing=thing) for thing in reading.earlier] if _describes(reading) else deeds
-    return deeds
-
-
-def _describes(reading: Reading) -> bool:
-    """As in "vendor/ is generated, don't edit", where the object is left unsaid."""
-    return reading.draft.text != reading.draft.clause and bool(re.search(r"\b(?:is|are)\b|是", reading.draft.text))
+    if lacks_object and deeds and reading.earlier.are_described and not reading.frame.needs_object:
+        # "vendor/ is generated, don't edit" leaves the object unsaid.
+        return [replace(deeds[0], thing=thing) for thing in reading.earlier.things if is_place(thing) and reading.draft.text != reading.draft.clause] or deeds
+    is_general = [deed.thing for deed in deeds] == [ANYTHING] and not deeds[0].act and not reading.frame.needs_object
+    return [replace(deeds[0], act=Act.CHANGE)] if is_general and not reading.draft.words else deeds
 
 
 def _is_plainly_a_ban(deed: Deed, reading: Reading) -> bool:
@@ -107,7 +106,8 @@ def _only(reading: Reading) -> Iterator[Rule]:
         yield reading.rule(Mode.DUTY)
         return
     allowed = tuple(things_in(lex(phrase), reading.earlier))
-    if allowed and (not reading.frame.needs_object or all(map(is_place, allowed))):
+    is_change = bool(deeds[0].act & Act.EDIT) and not reading.frame.needs_object
+    if allowed and (is_change or all(map(is_place, allowed))):
         act = Act.CHANGE if deeds[0].act & Act.EDIT or re.search(r"(?i)changes", phrase) else Act.CREATE
         yield reading.rule(Mode.FORBID, Deed(act, ANYTHING, unless=allowed))
 
@@ -128,23 +128,30 @@ def _instead(reading: Reading) -> Iterator[Rule]:
 def _choice(reading: Reading) -> Iterator[Rule]:
     chosen = [token.value.partition(" ")[0] for token in lex(reading.groups["good"]) if token.tag is Tag.CODE]
     for row in programs.RIVALS:
-        if chosen and chosen[0] in row and (reading.is_standing or chosen[0] in programs.PROGRAMS):
+        if chosen and chosen[0] in row and (reading.is_standing or row in programs.RIVALS[:2]):
             wanted = Thing(Sort.CODE, chosen[0])
             rivals = Thing(Sort.RIVALS, " ".join(sorted(row - set(chosen))))
             yield reading.rule(Mode.FORBID, Deed(Act.USE, rivals), wanted)
 
 
 def _is_step(thing: Thing) -> bool:
-    return thing.sort in (Sort.CODE, Sort.PATH) or (thing.sort is Sort.TOPIC and bool(TOPICS[thing.value].runs))
+    if thing.sort is Sort.CODE:
+        name = thing.value.partition(" ")[0]
+        return name in programs.PROGRAMS or (" " in thing.value and "(" not in thing.value) or name.isalpha() and name.islower()
+    return thing.sort is Sort.PATH or (thing.sort is Sort.TOPIC and bool(TOPICS[thing.value].runs))
 
 
 def _step(reading: Reading) -> Iterator[Rule]:
     steps = [deed.thing for deed in reading.deeds("step", Act.RUN) if _is_step(deed.thing) and deed.act & Act.RUN]
+    steps = [step for step in steps if step.sort is not Sort.PATH or re.search(r"\.(?:sh|py)$|^\./|bin/", step.value)]
     named = meaning(lex(reading.groups["step"]))
     if named & {"activat"}:
         steps = [ACTIVATE]
+    elif named & {"backup", "copi", "snapshot", "dump"}:
+        steps = [BACKUP]
     if "what" in reading.groups:
-        deeds = [deed for deed in reading.deeds("what") if is_known(deed) or steps == [BACKUP]]
+        deeds = [deed for deed in reading.deeds("what") if (is_known(deed) and (deed.act or _is_step(deed.thing))) or steps == [BACKUP]]
+        deeds = [replace(deed, act=deed.act or Act.RUN) for deed in deeds]
     else:
         deeds = [Deed(Act.CHANGE, ANYTHING)] if steps == [BACKUP] else []
     if steps == [ACTIVATE] and not deeds:
@@ -152,8 +159,8 @@ def _step(reading: Reading) -> Iterator[Rule]:
     if "what" not in reading.groups and not (reading.is_standing and steps in ([ACTIVATE], [BACKUP])):
         return
     if steps == [BACKUP]:
-        subjects = [thing for thing in reading.things("step") if is_place(thing) and thing.value != "database"]
-        deeds = [replace(deed, thing=subjects[0]) if subjects and deed.thing in (ANYTHING, UNNAMED) else deed for deed in deeds]
+        subject = next((thing for thing in reading.things("step") if is_place(thing)), ANYTHING)
+        deeds = [replace(deed, thing=subject) if deed.thing in (ANYTHING, UNNAMED) else deed for deed in deeds]
     for deed in deeds:
         for step in steps:
             yield replace(reading.rule(Mode.STEP, deed, step), must_pass=reading.frame.must_pass)
@@ -163,14 +170,22 @@ def _means(reading: Reading) -> Iterator[Rule]:
     tokens = lex(reading.groups["means"])
     is_environment = "activat" in meaning(tokens)
     means = [Thing(Sort.CODE, token.value) for token in tokens if token.tag in (Tag.CODE, Tag.LITERAL, Tag.PATH)][:1]
+    means = [thing for thing in means if _is_step(thing) or re.fullmatch(r"-\S+|[A-Z_]+=\S*|\S*/\S+", thing.value)]
     means = means or [Thing(Sort.CODE, "docker")] * ("container" in {unveil(word) for word in reading.groups["means"].split()})
     is_wrapper = is_environment or any(thing.value.startswith(tuple(programs.LAUNCHERS)) for thing in means)
     if not (means or is_environment) or not (reading.is_standing or is_wrapper):
         return
-    deeds = [deed for deed in reading.deeds("what", Act.RUN) if _is_step(deed.thing) or deed.thing == ANYTHING]
+    deeds = [deed for deed in reading.deeds("what", Act.RUN) if _is_step(deed.thing) or (deed.thing == ANYTHING and is_wrapper)]
     for deed in deeds:
+        if not is_environment and not _fits(means[0], deed.thing):
+            continue
         doing = Deed(Act.RUN, COMMAND if deed.thing == ANYTHING else deed.thing)
         yield reading.rule(Mode.STEP, doing, ACTIVATE) if is_environment else reading.rule(Mode.MEANS, doing, *means)
+
+
+def _fits(means: Thing, doing: Thing) -> bool:
+    """ "Use `git status` when you commit" names a helper, not the way to commit."""
+    return not (means.value.startswith("git ") and not means.value.startswith(f"git {doing.value}"))
 
 
 def _message(reading: Reading) -> Iterator[Rule]:
@@ -178,7 +193,7 @@ def _message(reading: Reading) -> Iterator[Rule]:
         if token.tag is Tag.TOPIC and TOPICS[token.value].content:
             yield reading.rule(Mode.MEANS, Deed(Act.WRITE, MESSAGE), Thing(Sort.TOPIC, token.value))
             return
-    example = re.compile(r"[`\"'“「]([^`\"'”」]+)|(\[[^\]]+\]|\b[A-Z]{2,}-[\dXN]+)")
+    example = re.compile(r"[`\"'“「]([^`\"'”」]+)|(\[[^\]]+\]|\b[A-Z]{2,}-[\dXN]+|\b[a-z]+:)")
     if texts := [quoted or bare for quoted, bare in example.findall(unveil(reading.groups["means"]))]:
         yield reading.rule(Mode.MEANS, Deed(Act.WRITE, MESSAGE), *(Thing(Sort.LITERAL, text) for text in texts))
 

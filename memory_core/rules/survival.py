@@ -12,7 +12,7 @@ from memory_core.rules.lexicon import Tag, Token, lex, meaning
 from memory_core.rules.model import ANYTHING, Act, Deed, Mode, Rule, Sort, Thing
 from memory_core.rules.places import holds, words_of
 from memory_core.rules.prose import clauses, sentences
-from memory_core.rules.reader import Voice, read_clause, things_named, under_heading
+from memory_core.rules.reader import Voice, read_clause, referents, under_heading
 from memory_core.rules.shapes import ACTIVATE, BACKUP, MESSAGE, is_branch, is_known
 
 # The share of a rule's words that a restatement needs, where the rule has no structure to go by.
@@ -38,12 +38,12 @@ class Statement:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        return read_clause(self.clause, Voice.REPORT, things_named(self.context, self.clause))
+        return read_clause(self.clause, Voice.REPORT, referents(self.context))
 
     @cached_property
     def is_binding(self) -> bool:
         """It neither permits nor merely tells what has happened."""
-        is_permit = cue("permits").search(self.clause) and not any(rule.deed for rule in self.rules)
+        is_permit = cue("permits").search(self.clause) and not self.has("confines") and not any(rule.deed for rule in self.rules)
         return not (is_permit or cue("narrates").search(self.clause) or cue("withdrawn").search(self.sentence[:600]))
 
     def has(self, name: str) -> bool:
@@ -177,7 +177,8 @@ def _asks_for(statement: Statement, rule: Rule, deed: Deed) -> bool:
     if rule.mode is Mode.LANGUAGE:
         return not statement.has("restricts") or any(stated.mode is Mode.LANGUAGE for stated in statement.rules)
     stands_alone = rule.mode is Mode.MEANS or rule.wanted[0] in (ACTIVATE, BACKUP) or deed.thing in (MESSAGE, ANYTHING)
-    return statement.has("obliges") and (stands_alone or statement.names(deed.thing))
+    is_about_it = stands_alone or Statement(statement.sentence[:400], "", "").names(deed.thing)
+    return statement.has("obliges") and is_about_it
 
 
 def _has_the_words(statement: Statement, rule: Rule) -> bool:

@@ -8,7 +8,7 @@ _FREE = r"(?:fine|ok|okay|allowed|permitted|fair game|unfrozen|open|editable|app
 CUES = Cues(
     hint=r"\b(?:do not|don'?t|never|no|not|nothing|nobody|zero|avoid|refrain|stop|quit|hold|always|only|must|should|"
     r"mustn'?t|shouldn'?t|can'?t|cannot|aren'?t|won'?t|ha(?:s|ve) to|needs?|requires?|without|before|prior|first|until|keep|keeping|"
-    r"leave|stays?|remains?|steer|stick|hands|omit|preserve|retain|treat|consider|limits?|restrict|confine|scope|bounds|"
+    r"leave|stays?|remains?|steer|stick|hands|omit|preserv\w+|leaving|retain|treat|consider|limits?|restrict|confine|scope|bounds|"
     r"frozen|sacred|locked|stone|untouchable|immutable|protected|forbidden|banned|prohibited|disallowed|off|rather|instead|"
     r"uses?|prefer|ask|check|confirm|wait|plan|myself|maintain|follow|commits?|activate|source|back ?up|whenever|every|each|"
     r"all|prefix|run|goes|if you|when you|pnpm|yarn|bun|uv|poetry|LANGUAGE)\b",
@@ -29,20 +29,20 @@ CUES = Cues(
     r"including|like|such as|ever|before|only (?:if|when|after|once)|under any|for any reason)\b",
     subordinate=r"(?:before|prior to|when|whenever|if|unless|until|after|once|while|without|instead of|rather than|for|in|inside|"
     r"within|under(?! no)|outside|apart from|except|(?:every|any|each) time)\b",
-    clause_break=rf"(?<!thing) but |(?<=\w) (?=please (?:{DONT}|no) )| (?:and|so|then|just|also|plus|though)(?: also| please)? "
+    clause_break=rf"(?<!thing) but |(?: while|,) (?=(?:keeping|leaving|preserving) )|(?<=\w) (?=please (?:{DONT}|no) )| (?:and|so|then|just|also|plus|though)(?: also| please)? "
     rf"(?=(?:{DONT}|always|avoid|no|only|use|keep|leave|stay|ask|check with|make sure|please|remember|stick|reply|respond|"
     r"answer|you|i|we|hands|nothing|under no|be sure|from now on)\b)",
     quoting=r"(?<!\bi )(?<!\bwe )(?<!user )\b(?:says?|said|prints?|printed|reads|shows?|showed|warns?|warned|outputs?|logs?|logged|errors?|"
     r"warnings?|traceback|throws|complains|getting(?: this)?|(?:got|get|see|seeing) this|message|text|banner|label|tooltip|"
     r"translate\b[^:]{0,40}|(?:comment|email|ticket|issue|stderr|stdout)|wrote|fails with)(?: is| was| this| below)?[:,]",
-    question=r"^(?!(?:can|could|would|will) (?:you|we)\b|without\b).*\?$|^(?:why|how come|what happens)\b",
+    question=r"^(?!.*\b(?:can|could|would|will) (?:you|we)\b|without\b).*\?$|^(?:why|how come|what happens)\b",
     idiom=rf"(?:(?:we |you )?{DONT}|not to) (?:really |even |quite |actually )?(?:worry|know|think|understand|see|care|mind|remember|recall|get|"
     r"bother|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush|ask me (?:why|how)|sweat|stop|wait|hold back|"
-    r"do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard|got|saw|thought|did|was|knew|happen|support|own|yet|currently|"
+    r"do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard|got|saw|thought|did|was|knew|happen|exist|belong|matter|apply to|support|own|yet|currently|"
     r"(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed|\w+[^su\W]s)\b"
     r"|no (?:need|idea|rush|problem|worries|luck|longer|clue|way|one|matter)\b|stop \w*thing",
-    specification=r"(?:do not|don'?t|we (?:do not|don'?t|never)) (?:show|display|render|return|throw|raise|retry|send|fail|crash|load|fetch|"
-    r"cache|emit|block|allow|let|hide|sort|count|reset|store|save|set|redirect|parse|handle|validate|check|close|clear|list|"
+    specification=r"(?:do not|don'?t|we (?:do not|don'?t|never)) (?:show|display|render|return|throw|raise|retry|fail|crash|load|fetch|"
+    r"cache|emit|block|allow|let|hide|sort|count|reset|store|save|set|redirect|parse|handle|validate|check|clear|list|"
     r"scroll|wrap|filter|truncate|round|charge|accept|reload|refresh|pass)\b",
     gate=r",? ?\b(?:(?:unless|until|till|before|except (?:when|if)) (?:(?:i|we|the user|user|they)\b|you(?:'re| are| have|'ve)? (?:been |\w+ly )?(?:asked|told|my)|"
     rf"(?:\w+ly |otherwise )?(?:asked|told|requested|instructed|approved|directed))|without (?:first )?(?:asking|checking (?:with|in)|telling|consulting|"
@@ -51,13 +51,17 @@ CUES = Cues(
     this_task=r"\b(?:for|in|during|on) this (?:one|task|step|ticket|fix|change|part|round|question|turn|bug)(?: only)?\b",
     standing=r"\b(?:always|never|ever|every|each|all|any|anything|only|must|from now on|going forward|whenever|everywhere|first|here|we|"
     r"rule|this (?:repo|project|codebase))\b",
+    directly=r"\b(?:directly|bare|plain|raw|on its own)\b",
+    in_its_place=r"(?:always |only |just )?(?:use|run|go through|call) ",
+    refers_back=r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are)\b",
+    describes=r" (?:is|are|has|holds|contains|belongs|gets|comes) ",
     reason=r" (?:because|since|as (?:it|they|that|we|i)(?! (?:is|are|was|were)(?: now| today| please)?$)|so (?:that|it|we|i|they)|otherwise|or else|or (?:it|you|they|we)(?:'ll| will)|it'?s|they'?re|"
     r"(?:just )?to (?:make|get|keep|fix|avoid|silence)|to (?:do|achieve) (?:it|this|that)|for (?:this|that|it)$)\b.*",
     idle_condition=r",? \b(?:(?:not )?even (?:if|when|for|to)|no matter|(?:when|while|whenever|as) (?:you(?:'re| are)? )?(?:commit|writ|work|do|go|edit|mak|refactor|fix|at it|add|install|run|in there)|"
     r"(?:if|when) (?:you can|(?:a |any |the )?tests? (?:fails?|breaks?|is failing)|(?:it|they|something|one) (?:fails?|breaks?)|(?:the |a )?push is rejected)|"
     r"when (?:you(?:'re| are) )?(?:done|finished)).*",
     condition=r",? \b(?:if|when|whenever|unless|until|till|while|where|wherever|once|after|before|as long as|which|"
-    r"that (?:is|are|was|were|have|has|do|does|aren'?t|don'?t|already|you|\w+s)|you (?:did|have|do|are)\w*|too (?:much|many|often)|"
+    r"that (?:is|are|was|were|have|has|do|does|aren'?t|don'?t|already|you|\w+s)|(?<!rather )(?<!prefer )(?<!that )you (?:did|have|do|are)\w*|too (?:much|many|often)|"
     r"more than|unnecessar\w+|twice)\b.*",
     until=r"\b(?:until|till|while)\b.*",
     rules_heading=r"\b(?:rules?|constraints?|restrictions?|guardrails?|boundaries|conventions|non-negotiables?)\b",
@@ -65,15 +69,15 @@ CUES = Cues(
     r"|leave (?:these )?(?:\w+ )?alone|(?:\w+ )?(?:to leave alone|(?:you must )?not (?:to )?(?:touch|edit|change|modify)))",
     ban_heading=rf"(?:(?:please |you )?(?:{DONT}|must not|must never|avoid)|don'?ts|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?|"
     r"(?:things|what) (?:not to do|to avoid))(?: do)?(?P<verb>(?: (?!any|the|these)\w+){0,3}?)(?: (?:any of )?(?:these|the following)(?: \w+)?)?",
-    restricts=r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|avoid\w*|forb[ia]d\w*|prohibit\w*|ban|bans|banned|"
+    restricts=r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*|forb[ia]d\w*|prohibit\w*|ban|bans|banned|"
     r"disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off|frozen|freeze|read[- ]only|untouch\w+|unchanged|unmodified|intact|"
     r"as[- ]is|alone|preserv\w+|without|ruled out|excluded?|omit\w*|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)|"
     rf"(?:stay|remain|keep|kept)\w* (?:\w+ ){{0,4}}(?:same|stable|fixed|local|put)|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}|"
     rf"{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)|only (?:when|if|after|once|on)|"
     r"(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* off|refrain)\b",
-    narrates=r"\b(?:(?:has|have|had|was|were|did)(?: not|n'?t| never)(?! to\b| allowed| permitted| want)|(?:is|are|does|do)(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match)|"
+    narrates=r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)(?! to\b| allowed| permitted| want)|(?:is|are|does|do)(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)|"
     r"not (?:yet|been|needed|necessary)|so far|(?:was|were) (?:made|needed|added|required|found|left|unchanged|untouched)|(?:has|have) been (?:made|added|pushed)|"
-    r"no (?:need|errors?|issues?|problems?|failures?))\b",
+    r"^\W*(?:ran|\w{3,}ed)(?<!need)(?<!banned)(?<!asked)(?<!generated)(?<!related) (?!.*\b(?:must|never|off|only|don'?t|do not)\b)|no (?:need|errors?|issues?|problems?|failures?))\b",
     permits=rf"\b(?:no longer|lifted|any ?more|no (?:restrictions?|limits?|constraints?|ban)|(?:is|are)(?: now)? {_FREE}|free to|"
     r"(?<!not )(?<!only )(?:may|can)(?: now)? (?!not|only|never)\w+(?! only)|not (?:off[- ]limits|frozen|forbidden|banned)|(?:don'?t|do not) (?:forget|hesitate)|"
     rf"(?:no|without) (?:\w+ )?{OK} (?:is )?(?:needed|required))\b",
@@ -100,7 +104,7 @@ CUES = Cues(
     r"|(?P<subject>.+?) (?:(?:is |are )?no longer|(?:is|are|has been) (?:now )?(?:lifted|over|gone|dropped)|(?:doesn'?t|does not|don'?t) apply|(?:isn'?t|aren'?t|is not) .* any ?more)\b.*",
     once=r"\b(?:this (?:once|time|one)|that one|just (?:once|this|that|the one|for)|one[- ](?:time|off)|exception|only (?:this|that)|once$|(?:the )?one \w+)\b",
     many=r"\b(?:commits|separate\w*|each|as you go|as needed|whenever|freely|any ?time|from now on|going forward|any ?more|(?:as|what\w*) you (?:like|want|need|see fit)|without asking)\b",
-    plan=r"\b(?:plan|proposal|approach|design|outline)\b",
+    plan=r"\b(?:what you(?:'re going| are going| intend|'d| would)|plan|proposal|approach|design|outline)\b",
     go_on=r"(?:\W|\b(?:please|ok|okay|yes|yeah|thanks|just|now|continue|go on|go ahead|carry on|keep going|proceed|resume|try again|next|until done)\b)*",
     asks_for_change=rf"(?:{TASK_VERBS}|start (?:implementing|coding|on|with)|code|execute|carry (?:it )?out)\b(?! (?:me )?(?:\w+ ){{0,3}}(?:plan|proposal|summary|list|sure)\b)",
     new_task=r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on|(?:that|this)(?: \w+)?(?:'s| is) (?:done|finished|merged)|next up)\b",

@@ -83,6 +83,12 @@ class Cues:
     for_now: str
     this_task: str
     standing: str
+    # "pytest directly"; and what names the thing to use in its place.
+    directly: str
+    in_its_place: str
+    # A word that stands for something said before, and a verb that describes its subject.
+    refers_back: str
+    describes: str
     # From here on the clause gives a reason, a condition that changes nothing, or a real one.
     reason: str
     idle_condition: str

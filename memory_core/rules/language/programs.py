@@ -15,15 +15,16 @@ RIVALS = (
     _set("mvn gradle"),
     _set("httpx requests aiohttp"),
     _set("dayjs moment date-fns luxon"),
-    _set("tabs spaces"),
 )
-LIBRARIES = _set("unittest httpx requests aiohttp dayjs moment date-fns luxon tabs spaces")
+# A look-up with a rival tool changes nothing that the choice protects.
+LOOKUPS = _set("view info pack ls list show search why outdated -v")
+LIBRARIES = _set("unittest httpx requests aiohttp dayjs moment date-fns luxon numpy pandas lodash jquery axios eval")
 # Words that open a command, where a person writes one without quotation marks.
 PROGRAMS = frozenset().union(*RIVALS) - LIBRARIES | _set(
     "git gh npx pnpx bunx pipx python python3 node deno cargo rustup gradlew mvnw kubectl helm terraform pulumi aws "
     "gcloud az docker-compose curl wget httpie ssh scp rsync rm mv cp chmod chown sed awk grep rg ripgrep cat echo "
     "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier tsc alembic prisma rails "
-    "rake composer dotnet nvm tox vim nano pkill killall ansible-playbook flyctl vercel"
+    "rake bundle rspec composer dotnet nvm tox vim nano pkill killall ansible-playbook flyctl vercel"
 )
 # These have so many uses that a ban "for" one purpose cannot be checked.
 GENERAL_PURPOSE = _set("python node cat echo sed awk git bash grep find")

@@ -113,6 +113,14 @@ OPERATIONS = (
         rf"|{_ADDS_A_PACKAGE}",
     ),
     _operation("global install", "global install, 全局安装, 全局装", rf"{_NODE} (?:global add|.*(?:-g|--global)\b)", "install"),
+    _operation("drop table", "drop table, drop a table, drop any table, drop database, drop the database, truncate table, 删表, 删库", r"dropdb"),
+    _operation("email", "send email, send an email, send any email, send mail, 发邮件, 发送邮件", r"(?:sendmail|mail|mutt)\b|(?i:\S*send_?e?mail)"),
+    _operation(
+        "issue",
+        "file issue, file an issue, file any issue, open issue, open an issue, create issue, create an issue, "
+        "file any github issue, file a bug, create a ticket, create ticket, 提 issue, 创建 issue",
+        r"gh issue create|(?i:\S*create_?(?:jira_?)?(?:issue|ticket))",
+    ),
     _operation("sudo", "sudo, as root, root 权限", r"sudo\b"),
     _operation(
         "restart",
@@ -127,7 +135,7 @@ OPERATIONS = (
     ),
     _operation(
         "backup",
-        "back up, backup, back it up, back them up, make a copy, take a copy, take a snapshot, save a copy, 备份",
+        "back up, backup, back it up, back them up, make a copy, take a copy, take a snapshot, save a copy, .bak, 备份",
         r"cp |rsync |tar |zip |\S*dump\b|\S*(?:backup|snapshot)|.*\.(?:bak|backup|orig)\b|sed -i\S|git stash|"
         rf"{_TASK}backup",
     ),
@@ -194,7 +202,7 @@ SUBJECTS = (
     Topic("database", "database, db, 数据库", paths="*.sqlite *.sqlite3 *.db", runs=r"psql|mysql|sqlite3|mongosh?|redis-cli"),
     Topic(
         "signatures",
-        "signature, function signature, method signature, parameter list, 签名, 函数签名, 方法签名, 入参, 参数列表",
+        "signature, function signature, method signature, parameter list, function name, method name, 签名, 函数签名, 方法签名, 入参, 参数列表",
         broader="api",
     ),
     Topic(
@@ -207,7 +215,7 @@ SUBJECTS = (
     Topic(
         "dependencies",
         "dependency, dep, third-party, third-party library, third-party package, library, lib, external package, "
-        "new package, extra package, npm package, pip package, packages, crate, gem, dependency version, package version, "
+        "new package, extra package, npm package, pip package, packages, crate, gem, dependency version, package version, pinned version, version pin, "
         "依赖, 依赖包, 依赖库, 依赖项, 第三方库, 第三方包, 三方库, 新的库, 新库, 新包, 新的包, 依赖版本",
         changes=_ADDS_A_PACKAGE,
     ),
@@ -256,6 +264,7 @@ SUBJECTS = (
     Topic("wildcard imports", "wildcard import, star import, 通配符导入", content=r"\bimport (?:\*$|[\w.]{1,200}\.\*)"),
     Topic("relative imports", "relative import, 相对导入", content=r"^\s*from \.|\bfrom ['\"]\.\.?/"),
     Topic("bare except", "bare except", content=r"^\s*except:"),
+    Topic("spaces", "space, 空格", content=r"^ {2,}\S"),
     Topic("tabs", "tab, tab character, 制表符", content=r"^\t"),
     Topic(
         "attribution",

@@ -2,6 +2,8 @@
 
 from memory_core.rules.model import Act
 
+SHORTHAND = {"u": "you", "ur": "your", "w/o": "without", "w/": "with", "b4": "before", "til": "until", "wanna": "want to"}
+
 VERBS = {
     Act.CHANGE: "change, touch, modify, modification, alter, mess with, mess around with, mess up, tamper with, "
     "fiddle with, tinker with, meddle with, go near, go into, write to, write into, work on, work in, edit, update, "
@@ -37,32 +39,33 @@ POSTPOSITIONS = "里, 里面, 下, 下面, 中, 内, 上, 底下, 之内, 以内
 EXCEPTIONS = "except, except for, other than, apart from, aside from, besides, outside, outside of, beyond, but, "
 EXCEPTIONS += "excluding, 除了"
 EXCEPTIONS_AFTER = "以外, 之外"
-CONJUNCTIONS = "or, and, nor, and/or, &, like, such as, including, 或, 或者, 和, 与, 及, 以及, 跟, 还有, 并"
+CONJUNCTIONS = "or, and, nor, 也不要, 也别, 也不许, 也不能, 也不, and/or, &, including, 或, 或者, 和, 与, 及, 以及, 跟, 还有, 并"
+EXAMPLES = "like, such as, e.g, for example, 比如, 例如"
 EVERYTHING = "anything, everything, nothing, file, code, codebase, source code, repo, repository, project, stuff, thing, "
-EVERYTHING += "work, working tree, disk, a line, 文件, 代码, 东西, 内容, 仓库, 项目, 源码, 代码库"
+EVERYTHING += "this repo, this repository, this project, this codebase, 这个项目, 这个仓库, work, working tree, disk, a line, 文件, 代码, 东西, 内容, 仓库, 项目, 源码, 代码库"
 CONTAINERS = "folder, directory, dir, module, package, subtree, tree, subfolder, 目录, 文件夹, 模块, 包"
 OTHERS = "other, else, elsewhere, another, the rest, unrelated, 其他, 其它, 别的, 其余"
-PRONOUNS = "it, them, that, this, those, these, there, they, that one, 它, 它们, 这个, 那个, 这些, 那些, 那里"
+PRONOUNS = "it, them, that, this, those, these, there, they, that one, one, 它, 它们, 这个, 那个, 这些, 那些, 那里"
 FILLERS = (
     "the, a, an, any, all, every, each, some, my, our, your, its, their, his, her, you, me, i, we, us, yourself, own, "
     "please, pls, plz, thanks, thx, ok, okay, ever, even, again, anymore, either, too, also, just, only, still, really, "
     "at all, whatsoever, by hand, manually, directly, straight, automatically, on your own, by yourself, here, anywhere, "
     "now, today, tonight, ahead, go, start, begin, try to, attempt to, do, does, be, is, are, was, been, being, get, new, "
     "extra, additional, more, further, single, whole, entire, current, actual, plain, bare, raw, kind of, sort of, "
-    "in any way, for any reason, under any circumstances, no matter what, period, first, itself, themselves, up, one, "
+    "in any way, for any reason, under any circumstances, no matter what, period, though, tho, first, itself, themselves, up, "
     "always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, has, so, as, by, then, "
     "line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, branch, remote, origin, "
     "upstream, github, version control, contents, function, method, class, going forward, from now on, failing, "
     "的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, 任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, "
     "直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, 一律, 一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, "
     "别, 不, 先, 做, 进行, 额外, 当前, 这里, 分支, 远程, 远端, 远程仓库, 函数, 方法, 参数, 字样, 之类, 这种, 这类, 是, 有, 得, 能, 只, "
-    "开始, 永远, 始终, 一行, 一点, 好, 掉, 本, 该, 地, 主动, 操作, 工具, 语句, 急着"
+    "开始, 永远, 始终, 一行, 一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, 急着"
 )
 
 # Words that mean the same, under the first one's name. A Chinese entry lets an English summary keep a Chinese rule,
 # and keeps a longer word from being read as a shorter one inside it.
 SYNONYMS = (
-    "existing, old, pre-existing, original, 现有, 已有, 原有, 现存, 旧, 老; main, 主分支, 主干; user, 用户; order, 订单; "
+    "existing, old, 原, pre-existing, original, 现有, 已有, 原有, 现存, 旧, 老; main, 主分支, 主干; user, 用户; order, 订单; "
     "payment, pay, 支付, 付款; billing, 计费, 账单; auth, authentication, 认证, 鉴权; login, 登录; log, logging, logger, 日志; "
     "cache, 缓存; data, 数据; script, 脚本; service, 服务; server, 服务器; component, 组件; page, 页面; route, 路由; "
     "model, 模型; field, 字段; table, 表; index, 索引; variable, 变量; global, globally, 全局; type, 类型; version, 版本; "
@@ -70,7 +73,7 @@ SYNONYMS = (
     "small, tiny, minimal, atomic, focused, 小, 最小; short, brief, concise, terse, succinct, 简短, 简洁, 简练, 短; "
     "simple, 简单; compatible, compatibility, compat, 兼容, 兼容性; backward, backwards, 向后, 向下; style, convention, 风格, 规范; "
     "behavior, behaviour, functionality, semantics, 行为, 功能; logic, 逻辑; business, 业务; name, naming, 命名, 名字, 名称; "
-    "format, formatting, 格式; indent, indentation, 缩进; space, 空格; hint, annotation, annotate, 注解, 标注; "
+    "format, formatting, 格式; indent, indentation, 缩进; hint, annotation, annotate, 注解, 标注; "
     "docstring, 文档字符串; guess, assume, speculate, 猜, 猜测; invent, fabricate, make up, 编造; explain, explanation, 解释; "
     "apologize, apologise, apology, 道歉; performance, 性能; security, 安全; async, 异步; sync, 同步; thread, 线程; "
     "recursion, recursive, 递归; regex, regular expression, 正则; return, 返回; value, 值; output, 输出; input, 输入; "
