@@ -89,6 +89,8 @@ def report_cost(
     added, sent_before, cpu = [], traffic.sent, 0.0
     for number, turn in enumerate(turns):
         calls = [way(turn), plain(turn) if plain else lambda: None]
+        # Whichever ran first would otherwise pay for cold caches.
+        calls[1]()
         took = {call: milliseconds(call) for call in (calls[::-1] if number % 2 else calls)}
         added.append(took[calls[0]] - took[calls[1]])
         started = time.process_time()

@@ -1,6 +1,5 @@
 """The callback for LangChain and LangGraph."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 from uuid import UUID
@@ -13,7 +12,6 @@ from memory_core.client.bodies import freeze
 from memory_core.client.calls import Call
 from memory_core.jsonio import Json
 
-MAX_CALL_SECONDS = 30 * 60
 # What a model is shown of a message. Picking these takes a fraction of the time of `model_dump`.
 _SHOWN = ("role", "name", "tool_call_id", "status", "tool_calls", "invalid_tool_calls", "additional_kwargs")
 # Middleware marks the calls that it makes for itself, such as the one that writes a summary.
@@ -39,7 +37,6 @@ class LapseCallback(BaseCallbackHandler):
         metadata: Json | None = None,
         **kwargs: Any,
     ) -> None:
-        self._finish_forgotten()
         metadata, options = metadata or {}, kwargs.get("invocation_params") or {}
         if any(mark in metadata for mark in _INTERNAL_MARKS):
             return
@@ -54,13 +51,6 @@ class LapseCallback(BaseCallbackHandler):
 
     def on_llm_error(self, error: BaseException, *, run_id: UUID, **kwargs: Any) -> None:
         self._finish(run_id, None)
-
-    def _finish_forgotten(self) -> None:
-        """LangChain does not report the end of an async call that was cancelled."""
-        for run_id, call in self._calls.copy().items():
-            if call.started > time.time() - MAX_CALL_SECONDS:
-                return
-            self._finish(run_id, None)
 
     def _finish(self, run_id: UUID, result: LLMResult | None) -> None:
         if not (call := self._calls.pop(run_id, None)):

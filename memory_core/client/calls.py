@@ -14,7 +14,7 @@ from memory_core.jsonio import Json
 class Call:
     def __init__(self, sender: Sender, name_turn: Callable[[], Json]) -> None:
         sender.prepare()
-        self._sender, self._name_turn, self.started = sender, name_turn, time.time()
+        self._sender, self._name_turn, self._started = sender, name_turn, time.time()
         self.request = b""
         # The body of the response, as it arrives.
         self.chunks: list[bytes] = []
@@ -25,7 +25,7 @@ class Call:
         if not self._sender.unfinished.pop(self.finish, False) or not self.request:
             return
         # As in a trace, the turn is placed by when it began, and may be a side call such as a request for a title.
-        own = self._name_turn() | {"time": self.started, "traced": True}
+        own = self._name_turn() | {"time": self._started, "traced": True}
         request, body = self.request, b"".join(self.chunks)
         self.request, self.chunks = b"", []
         self._sender.submit(Job(lambda: _snapshot(request, own, body), len(request) + len(body)))

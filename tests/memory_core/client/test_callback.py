@@ -107,8 +107,7 @@ def test_a_failed_call_is_recorded(lapse, windows):
     assert windows()[0]["messages"] == [{"type": "human", "content": "Hi"}]
 
 
-def test_a_cancelled_call_is_recorded_in_its_place(lapse, windows, monkeypatch):
-    monkeypatch.setattr("memory_core.client.callback.MAX_CALL_SECONDS", 0)
+def test_a_cancelled_call_is_recorded_in_its_place(lapse, windows):
     config = {"callbacks": [lapse.callback()]}
     with pytest.raises(TimeoutError):
         asyncio.run(asyncio.wait_for(Hanging().ainvoke("first", config), 0.5))
