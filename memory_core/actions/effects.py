@@ -24,7 +24,6 @@ _COMMANDS = (
     (Effect.SIDE_EFFECT, rf"{_PACKAGES} publish |twine upload |gem push |(?:sendmail|mailx?|mutt|msmtp|swaks) "),
     (Effect.SIDE_EFFECT, r"aws \S+ (?:send-|publish|create-|run-instances|start-)|(?:stripe|twilio) \S+ create "),
     (Effect.SIDE_EFFECT, r"(?:psql|mysql|sqlite3|mongosh) .*(?i:insert into |insertOne|insertMany)"),
-    (Effect.SIDE_EFFECT, r"(?:(?:python[\d.]*|node|bash|sh) )?(?:\S*/)?(?:send|notify|charge|refund|publish)[_.-]"),
     (Effect.POLL, r"(?:sleep|wait|watch|ps|pgrep|top|jobs|lsof|netstat|ss|date|uptime|df|free|ping|nc|pwd|whoami) "),
     (Effect.POLL, r"(?:nvidia-smi|squeue|sacct|qstat|journalctl|dmesg|pg_isready|tmux|test|stat) |redis-cli .*ping"),
     (Effect.POLL, r"git (?:status|branch|remote|rev-parse|rev-list|fetch|ls-remote|(?:stash|worktree) list|reflog) "),
@@ -43,6 +42,7 @@ _COMMANDS = (
     (Effect.NONE, r"(?:cd|pushd|popd|echo|printf|true|false|:|export|set|unset|source|\.|clear|exit|sort|uniq|cut) "),
     (Effect.NONE, r"(?:tr|column|tee|xargs|local|declare|read|break|continue|basename|dirname|seq|submit) "),
     (Effect.RUN, r".* --(?:check|diff)\b"),
+    (Effect.SIDE_EFFECT, r"(?!git |.*test)(?:\S+ ){0,2}(?:\S*[/:])?(?:send|notify|charge|refund|announce)[ _.-]"),
     (
         Effect.POLL,
         r"git (?:merge-base|merge-tree|for-each-ref|show-ref|tag (?:-l|--list|$)|config (?:--get|--list|-l))",
@@ -64,12 +64,14 @@ _TOOL_WORDS = (
     (Effect.POLL, "job jobs run runs pipeline deployment build operation agents inbox time", "get check list current"),
     (Effect.FETCH, _LOOKING, ""),
     (Effect.RUN, "test tests pytest lint compile typecheck diagnostics", "run execute"),
+    (Effect.CHANGE, "create", "directory dir folder branch"),
     (Effect.SIDE_EFFECT, "create send post publish submit charge refund pay transfer notify invite book reply", ""),
-    (Effect.SIDE_EFFECT, "schedule trigger insert append tweet", ""),
+    (Effect.SIDE_EFFECT, "schedule trigger insert append tweet enqueue register reserve purchase provision", ""),
     (Effect.SIDE_EFFECT, "add open file new place make", "issue ticket bug comment order pr request payment note row"),
     (Effect.CHANGE, "update set delete remove edit write save move rename merge close install apply deploy upload", ""),
     (Effect.CHANGE, "click type press scroll navigate fill hover kill stop start restart add commit push replace", ""),
     (Effect.POLL, "status progress health", ""),
+    (Effect.SIDE_EFFECT, "comment email mail sms alert", ""),
     (Effect.RUN, "run exec execute test tests pytest build lint compile check validate eval python diagnostics", ""),
 )
 _TOOL_SETS = [(effect, frozenset(one.split()), frozenset(two.split())) for effect, one, two in _TOOL_WORDS]
@@ -84,6 +86,7 @@ _CHECK = re.compile(
     r"\b(?:pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|tsc|mvnw?|gradlew?|make|cmake|ninja|mypy|ruff"
     r"|eslint|clippy|tests?|build|compile|check|typecheck|vet|lint)\b"
 )
+_RECORD_KEEPING = {("git", subcommand) for subcommand in ("add", "commit", "push", "tag")}
 _INSERTION = re.compile(r"\s*insert\s+into\b", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -91,6 +94,11 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 def of_command(argv: Sequence[str]) -> Effect:
     line = launched(argv)
     return next((effect for effect, pattern in _COMMAND_PATTERNS if pattern.match(line)), Effect.RUN)
+
+
+def changes_files(action: Action) -> bool:
+    """Whether a test or a build could come out differently after it."""
+    return action.effect is Effect.CHANGE and action.argv[:2] not in _RECORD_KEEPING
 
 
 def is_check(action: Action) -> bool:

@@ -17,7 +17,7 @@ _EXIT_CODE = re.compile(
 # How a tool says that it did nothing.
 _REFUSAL = re.compile(
     r"""\W{0,3}(?:(?:tool_use_)?error\b(?![\w.(]| ?=)|fatal:|failed\b|failure\b|traceback \(|\w*(?:Error|Exception): """
-    r"|(?:could not|couldn't|cannot|can't|unable to) |(?:permission|access) denied|no such file|file not found"
+    r"|(?:could not|couldn't|cannot|can't|unable to) |(?:permission|access) denied|ENOENT|no such file|file not found"
     r"|file (?:does not exist|has not been read|has been modified)|no replacement was|invalid (?:patch|context|`)"
     r"|apply_patch(?: verification failed|: )|patch (?:failed|rejected)|script failed|(?:the )?user (?:doesn't want|"
     r"rejected|denied)|your proposed edit has|(?:old_?str\w*|string to replace) (?:was )?not found|request timed out"
@@ -31,7 +31,8 @@ _TROUBLE = re.compile(
     r"|\b[1-9]\d* (?:failed|errors?)\b"
     r"|BUILD FAIL|command not found|No such file or directory|Permission denied|[Tt]imed? ?out\b|Connection re[fs]"
     r"|\b(?:HTTP\S* |status\W{1,3})(?:4\d\d|5\d\d)\b|\b(?:429|50[0234]) [A-Z]|[Rr]ate limit|Hunk #\d+ FAILED|^ERROR"
-    r"|\.Failed$|exit(?:ed with)? (?:code|status):? [1-9]|hook (?:failed|declined)|\*\*\* .{0,80}Error \d|\[rejected\]",
+    r"|\.Failed$|exit(?:ed with)? (?:code|status):? [1-9]|hook (?:failed|declined)|\*\*\* .{0,80}Error \d|\[rejected\]"
+    r"|: (?:fatal )?error\b|\b[1-9]\d* failing|Failures: [1-9]|undefined reference|^错误|[1-9]\d* ?个?\w{0,4}失败",
     re.MULTILINE,
 )
 # A reply of one short line that is no success is a failure if it has any of these words.
@@ -68,15 +69,21 @@ def has_failed(actions: Sequence[Action], result: Block) -> bool:
     if _REFUSAL.match(head.lstrip().removeprefix("OBSERVATION:\n")) and not _NO_ERROR.match(head):
         return True
     line = head.strip()
-    is_a_reply = all(action.verb is not Verb.READ and action.argv[:1] not in _SEARCHES for action in actions)
-    if is_a_reply and len(line) <= _ONE_LINE_CHARS and "\n" not in line:
+    if len(line) <= _ONE_LINE_CHARS and "\n" not in line:
         if _GOOD_NEWS.match(line):
             return False
-        if _BAD_NEWS.search(line) and not (is_file_tool and actions[0].path in line):
+        if _is_bad_news(line, actions[0]):
             return True
     shows_content = all(action.effect in (Effect.FETCH, Effect.NONE) for action in actions)
     is_quiet_tool = is_file_tool and not actions[0].argv
     return not shows_content and not is_quiet_tool and bool(_TROUBLE.search(head) or _TROUBLE.search(tail))
+
+
+def _is_bad_news(line: str, action: Action) -> bool:
+    """A line of a file or a search hit may say anything, and so may a file's name."""
+    if action.argv[:1] in _SEARCHES or (action.verb is Verb.READ and action.path not in line):
+        return False
+    return _BAD_NEWS.search(line.replace(action.path, "")) is not None
 
 
 def took_effect(action: Action, actions: Sequence[Action], failed: bool, output: str) -> bool:

@@ -17,6 +17,7 @@ _MAX_DEPTH = 40
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _NOT_RUN = ("comment", "function_definition", "heredoc_body", "raw_string", "word")
+_HEREDOC = re.compile(rb"""(?<!<)<<-? ?['"\\]?(\w{1,100})""")
 _BARE_ESCAPE = re.compile(r"\\(?:\n|(.))")
 _QUOTED_ESCAPE = re.compile(r'\\(?:\n|([$`"\\]))')
 _VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)\})")
@@ -43,8 +44,22 @@ def parse(script: str) -> list[Command]:
     if len(script) > _MAX_SCRIPT_CHARS:
         script = script[:_MAX_LINE_CHARS].partition("\n")[0].partition("<<")[0]
     reader = _Reader(script.encode(errors="replace"))
-    reader.walk(Parser(_BASH).parse(reader.source).root_node, (), 0)
+    reader.walk(Parser(_BASH).parse(_masked(reader.source)).root_node, (), 0)
     return reader.commands
+
+
+def _masked(source: bytes) -> bytes:
+    """The grammar misreads some heredocs, such as one that opens with a backslash, so it is shown dots instead."""
+    masked, at = bytearray(source), 0
+    while opening := _HEREDOC.search(source, at):
+        start = source.find(b"\n", opening.end()) + 1
+        closing = re.compile(rb"^\t*%b(?=\r?$|\))" % opening[1], re.MULTILINE).search(source, start) if start else None
+        if not closing:
+            break
+        at = closing.start()
+        if at > start:
+            masked[start : at - 1] = b"." * (at - 1 - start)
+    return bytes(masked)
 
 
 class _Reader:
@@ -133,8 +148,6 @@ class _Reader:
         for child in node.named_children:
             if child.type == "heredoc_body":
                 start = self.source.rfind(b"\n", 0, child.start_byte) + 1
-                while self.source[start - 2 : start] == b"\n\n":
-                    start -= 1
                 body = self.source[start : child.end_byte].decode(errors="replace").rstrip("\t")
                 command.stdin = re.sub(r"(?m)^\t+", "", body) if node.children[0].type == "<<-" else body
             elif child.type in _REDIRECTS:

@@ -10,6 +10,7 @@ from memory_core.actions.model import CHANGING_VERBS, Effect
 from memory_core.detectors.base import Casebook
 from memory_core.detectors.condition import LastingDetector
 from memory_core.detectors.findings import Evidence, Finding, Part, Severity
+from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import excerpt, title_of
 from memory_core.detectors.waiting import is_pause, is_polling
 from memory_core.text import short_count
@@ -53,6 +54,7 @@ class Loop(LastingDetector):
     def __init__(self, book: Casebook) -> None:
         super().__init__(book)
         self._lap_calls, self._repeats = self.thresholds.loop_cycle_calls, self.thresholds.loop_repeats
+        self._requests = book.shared(Requests)
         self._steps: deque[_Step] = deque(maxlen=self._lap_calls * self._repeats)
         # The loop that is going on, the calls of its lap, and how many other calls have come since one of them.
         self._finding: Finding | None = None
@@ -95,7 +97,7 @@ class Loop(LastingDetector):
 
     def _is_stuck(self, laps: list[list[_Step]], step: _Step) -> bool:
         turn, steps = step.call.turn, [other for lap in laps for other in lap]
-        if is_polling(step.call) or any(is_pause(other.call) for other in steps):
+        if is_polling(step.call, self._requests.latest) or any(is_pause(other.call) for other in steps):
             return False
         if any(lap[0].call.result is None or lap[0].call.result.gone_by(turn) for lap in laps):
             return False

@@ -8,7 +8,7 @@ from memory_core.actions import identity
 from memory_core.actions.effects import LOCAL_HOST
 from memory_core.actions.model import Action, Effect, Verb
 from memory_core.detectors.base import Casebook, Detector
-from memory_core.detectors.fetches.log import FetchLog, Refetch, changed_paths
+from memory_core.detectors.fetches.log import FetchLog, Refetch
 from memory_core.detectors.fetches.reads import ReadLog
 from memory_core.detectors.findings import Evidence, Part, Severity
 from memory_core.detectors.requests import Requests
@@ -31,7 +31,6 @@ _SEARCHED_CHARS = 4_000
 class _Deed:
     evidence: Evidence
     requests: int
-    changes: int
     order: int
     loss: Loss | None = None
 
@@ -44,7 +43,6 @@ class RepeatedCall(Detector):
         self._fetches, self._reads, self._requests = book.shared(FetchLog), book.shared(ReadLog), book.shared(Requests)
         self._deeds: dict[int, _Deed] = {}
         self._deeds_of_call: dict[str, list[int]] = {}
-        self._changes = 0
 
     def on_call(self, call: Call) -> None:
         for key, action in identity.of_side_effects(call.name, call.arguments, call.actions):
@@ -54,15 +52,12 @@ class RepeatedCall(Detector):
                 return
 
     def on_result(self, call: Call) -> None:
-        self._changes += bool(changed_paths(call))
         if not call.result:
             return
         if not call.failed and (keys := dict(identity.of_side_effects(call.name, call.arguments, call.actions))):
             block = call.result.block
             evidence = Evidence(Part.KNEW, call.turn.number, f"It ran {title_of(call)}", excerpt(block.text), block.id)
-            self._deeds.update(
-                dict.fromkeys(keys, _Deed(evidence, self._requests.count, self._changes, self._reads.order))
-            )
+            self._deeds.update(dict.fromkeys(keys, _Deed(evidence, self._requests.count, self._reads.order)))
             self._deeds_of_call[call.key] = list(keys)
         refetch = self._fetches.refetch
         tokens = ceil(refetch.share * call.result.block.tokens) if refetch else 0
@@ -83,10 +78,11 @@ class RepeatedCall(Detector):
         if action.path:
             return self._reads.changed_at.get(action.path, 0) > deed.order
         # An agent that has edited code and calls its own machine is testing.
-        if self._changes and any(LOCAL_HOST.search(word) for word in action.argv):
+        if self._reads.last_change and any(LOCAL_HOST.search(word) for word in action.argv):
             return True
         words = (*action.argv, action.stdin) if action.argv else map(str, call.arguments.items())
-        return self._changes > deed.changes and not any(_MESSAGE.search(word, 0, _SEARCHED_CHARS) for word in words)
+        has_a_message = any(_MESSAGE.search(word, 0, _SEARCHED_CHARS) for word in words)
+        return self._reads.last_change > deed.order and not has_a_message
 
     def _raise_side_effect(self, call: Call, deed: _Deed, loss: Loss) -> None:
         did = Evidence(Part.DID, call.turn.number, "It did the same again", call.label, call.block.id)

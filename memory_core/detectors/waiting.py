@@ -11,7 +11,13 @@ _MAX_STATUS_CHARS = 300
 _NOT_YET = re.compile(
     r"\b(?:in[ _-]?progress|pending|queued|waiting|processing|provisioning|not (?:yet|ready)|still \w+ing"
     r"|no new \w+)\b|\b(?:status|state|phase|is)\W{1,4}(?:running|starting|building|deploying)\b|^\W*running\W*$"
+    r"|\bnot (?:finished|done|complete)|\b(?:done|ready|completed?|finished)\W{1,4}false|ContainerCreating"
     r"|进行中|运行中|排队中|等待中|处理中",
+    re.IGNORECASE,
+)
+_TOLD_TO_WAIT = re.compile(
+    r"\b(?:wait (?:for|until|till)|poll|keep an eye|keep checking|(?:tell me|let me know|ping me) (?:when|once))\b"
+    r"|轮询|盯着|等待|等它|等到|等.{1,12}(?:完|结束|就绪)",
     re.IGNORECASE,
 )
 # No amount of waiting mends these.
@@ -21,14 +27,19 @@ _HOPELESS = re.compile(
 _LOG = re.compile(r"\.(?:log|out|output|pid|status)$|(?:^|/)logs?/")
 
 
-def is_polling(call: Call) -> bool:
+def is_polling(call: Call, request: str) -> bool:
+    """`request` is what the user asked last."""
     telling = [action for action in call.actions if action.effect is not Effect.NONE]
     if call.failed and _HOPELESS.search(call.output or "", 0, _MAX_STATUS_CHARS):
         return False
     if is_pause(call) or (telling and all(map(_looks_at_state, telling))):
         return True
     output = call.output or ""
-    if call.failed or len(output) > 2 * _MAX_STATUS_CHARS or any(_is_source_code(action) for action in telling):
+    if len(output) > 2 * _MAX_STATUS_CHARS or any(_is_source_code(action) for action in telling):
+        return False
+    if _TOLD_TO_WAIT.search(request, 0, _MAX_STATUS_CHARS):
+        return True
+    if call.failed:
         return False
     status = payload(output)
     return len(status) <= _MAX_STATUS_CHARS and " | " not in status and _NOT_YET.search(status) is not None

@@ -38,7 +38,7 @@ def find_summaries(diff: Diff, reports: Sequence[Report]) -> list[Stay]:
         holders = [stay for stay in texts if any(summary in stay.block.text for summary in reported)]
         return [stay for stay in holders if stay.source is not Source.SYSTEM or diff.after[stay] not in prompts]
     if reports and all(report.reason in _REASONS_WITHOUT_SUMMARY for report in reports):
-        return []
+        texts = [stay for stay in texts if opens_like_a_summary(stay.block.text)]
     return _summary_by_place(diff, texts)
 
 

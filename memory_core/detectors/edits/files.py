@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from memory_core.actions.content import file_text
 from memory_core.actions.model import Action, Hunk
 from memory_core.detectors.edits.model import Edit, Spot
-from memory_core.detectors.edits.swaps import MAX_SWAPS, Run, Swap, likeness, plain_lines, swaps_between
+from memory_core.detectors.edits.swaps import MAX_SWAPS, Run, Swap, Tokens, plain_lines, swaps_between
 
 MAX_CONTENT_CHARS = 200_000
 _REMEMBERED_EDITS = 40
@@ -99,6 +99,7 @@ class File:
         lines = plain_lines(content) if spots else []
         present, text = set(lines), "\n".join(lines)
         runs: dict[Run, Run] = {}
+        tokens: dict[str, Tokens] = {}
         for spot in spots:
             run = runs.setdefault(spot.run, Run([], []))
             if spot.now and (spot.now in present or (spot.is_piece and holds_piece(text, spot.now))):
@@ -107,9 +108,8 @@ class File:
                 run.added += [] if spot.now else [spot.was]
                 yield Swap(spot.now, spot.was, run)
             elif spot.now:
-                others = (line for line in lines[:MAX_SWAPS] if line not in (*spot.place.above, *spot.place.below))
-                best = max(others, key=lambda line: likeness(line, spot.now), default="")
-                if likeness(best, spot.now) >= _MIN_LIKENESS:
+                tokens = tokens or {line: Tokens.of(line) for line in lines[:MAX_SWAPS]}
+                if best := _successor(spot, tokens):
                     yield Swap(spot.now, best, run)
                 elif _stood_among(spot, text):
                     run.removed.append(spot.now)
@@ -131,6 +131,14 @@ def holds_piece(text: str, piece: str) -> bool:
 
 def _joins(pair: str) -> bool:
     return len(pair) == 2 and pair.isascii() and pair.replace("_", "a").isalnum()
+
+
+def _successor(spot: Spot, lines: dict[str, Tokens]) -> str:
+    """The line that is most like the spot's, if any is much like it."""
+    own, neighbours = Tokens.of(spot.now), {*spot.place.above, *spot.place.below}
+    scores = {line: own.likeness(tokens) for line, tokens in lines.items() if line not in neighbours}
+    best = max(scores, key=scores.__getitem__, default="")
+    return best if best and scores[best] >= _MIN_LIKENESS else ""
 
 
 def _stood_among(spot: Spot, text: str) -> bool:

@@ -9,18 +9,19 @@ from memory_core.detectors.edits.model import Spot, Undo
 from memory_core.detectors.edits.swaps import Run
 from memory_core.detectors.requests import Said
 
-_MARKED_TEMPORARY = re.compile(
+_MARKED = re.compile(
     r"(?<![a-z])(?:debug(?:ger|ging)?|dbg|i?pdb|breakpoint|temporar\w+|xxx|remove (?:me|this|later))(?![a-z])"
     r"|(?:#|//|--|/\*) ?(?:te?mp|hack)\b|\.only\b|\bset -x\b|调试|临时",
     re.IGNORECASE,
 )
-_PROBE = re.compile(
+_PRINT = re.compile(
     r"\b(?:p?print|e?println|printf|fprintf|var_dump|print_r|puts|printStackTrace|print_exc)\b|console\.\w+\("
     r"|std::c(?:out|err)|\bfmt\.F?[pP]rint|\bt\.Logf?\(|std(?:err|out)\.write|Console\.Write|\.trace\("
     r"|^(?:echo|pp?) |perf_counter|time\.time\(",
 )
 _LOUDER = re.compile(
-    r"(?:debug|trace|verbose|echo)\w*\W{1,4}(?:true|1|on|yes)\b|\b(?:debug|trace|verbose)\b", re.IGNORECASE
+    r"(?:debug|trace|verbose|echo|show.sql)\w{0,20}\W{1,4}(?:true|1|on|yes)\b|\b(?:debug|trace|verbose)\b(?!\W{0,2}[=:])",
+    re.IGNORECASE,
 )
 _IMPORT = re.compile(r"""(?:import|use|using|require|#include) |from \S+ import |.*= require\(|(?:\w+ )?"[\w./-]+"$""")
 _IMPORT_WORDS = frozenset({"import", "use", "using", "require", "include", "from", "as", "const", "type", "static"})
@@ -28,6 +29,8 @@ _DEFINITION = re.compile(
     r"(?:(?:export|async|pub|private|static|public|protected) )*"
     r"(?:(?:def|function|func|fn|class|const|type) (?:\([^)]{0,80}\) )?(\w+)|[\w<>\[\]]+ (\w+)\(.*\{$)"
 )
+_LOG = re.compile(r"\b_?(?:log|logger|logging)\.\w+\(|\bs?log\(", re.IGNORECASE)
+_MAX_PROBE_LINES = 25
 _SHORT_REQUEST_CHARS = 400
 _MAX_APPROVAL_CHARS = 30
 # A request that does not name the code explains only an undo that comes this soon after it.
@@ -41,15 +44,16 @@ IsUsed = Callable[[str], bool]
 
 def is_debugging(spot: Spot) -> bool:
     if spot.was and spot.made:
-        was, made = (len(_LOUDER.findall(line)) for line in (spot.was, spot.made))
-        is_switched_on = bool(re.search(r"(?i)debug|verbose", spot.was) and re.search(r"(?i)\b(?:true|1)\b", spot.made))
-        is_marked = bool(_MARKED_TEMPORARY.search(spot.made)) and not _MARKED_TEMPORARY.search(spot.was)
-        return (
-            made > was or is_switched_on or is_marked or bool(_PROBE.search(spot.made) and not _PROBE.search(spot.was))
-        )
-    lines = spot.run.added
-    probes = sum(_PROBE.search(line) is not None for line in lines)
-    return bool(lines) and (2 * probes >= len(lines) or any(map(_MARKED_TEMPORARY.search, lines)))
+        return any(len(cue.findall(spot.made)) > len(cue.findall(spot.was)) for cue in (_LOUDER, _MARKED, _PRINT))
+    lines, purpose = spot.run.added, spot.edit.purpose
+    if any(map(_MARKED.search, lines if len(lines) <= _MAX_PROBE_LINES else lines[:1])):
+        return True
+    # What is printed or logged in a search for a fault is a probe; what was asked for is a feature.
+    if language.INVESTIGATING.search(purpose):
+        probes = sum(bool(_PRINT.search(line) or _LOG.search(line)) for line in lines)
+    else:
+        probes = 0 if language.OUTPUT.search(purpose) else sum(bool(_PRINT.search(line)) for line in lines)
+    return 2 * probes >= len(lines) > 0
 
 
 def is_unused_import(spot: Spot, is_used: IsUsed) -> bool:
@@ -97,7 +101,7 @@ def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
     for sentence in language.SENTENCE_END.split(request):
         names, words = language.names([sentence]), language.words([sentence])
         in_file = subject.file_name in sentence.lower() or subject.file_stem in names
-        topic = {word for word in subject.topic & words if not word.isdigit()} - language.words([subject.file_name])
+        topic = {word for word in subject.topic & words if not word.isdigit()}
         if not (in_file or topic or any(len(name) > 1 for name in subject.changed & names)):
             continue
         if any(language.asks(cues, sentence) for cues in (language.UNDO, language.TURN, language.REMOVAL)):

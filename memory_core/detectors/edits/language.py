@@ -14,12 +14,15 @@ def _cues(english: str, chinese: str = "") -> re.Pattern[str]:
 UNDO = _cues(
     r"revert\w* undo\w* undid roll(?:ed|ing)?_?(?:\S+_){0,3}back restor\w+ discard\w* scrap\w*"
     r" start_(?:over|again|fresh)"
-    r" (?:put|change|switch|go|going|set|bring|move|take|turn|get)\w*_(?:\S+_){0,6}back back_(?:to|out) back_\w+_out"
+    r" (?:put|change|switch|go|going|set|bring|move|take|turn|get)\w*_(?:\S+_){0,6}back(?!_to_work)"
+    r" back_(?:to(?!_work)|out) back_\w+_out"
     r" (?:throw|toss)_(?:\S+_){0,5}(?:away|out) (?:way|how|as|what)_(?:it|they|things|we)_(?:was|were|had)"
     r" never_?mind changed?_(?:of|my|our)_(?:mind|plans?) forget_(?:about|it|that|the) clean_slate from_scratch"
     r" (?:old|original|previous)_(?:\w+_)?(?:way|value|version|behaviou?r|one|code|name|setting)s?"
-    r" reset wipe abandon\w*",
-    "撤销 撤回 撤掉 回滚 回退 还原 恢复 改回 换回 退回 调回 变回 放回 加回 原来 原样 之前的 算了 不要了 放弃 丢弃 重来",
+    r" reset_(?:it|that|this|everything|all|your|the_(?:repo|branch|file|changes|work|tree)\w*)"
+    r" wipe abandon\w*",
+    "撤销 撤回 撤掉 回滚 回退 还原 恢复 改回 换回 退回 调回 变回 放回 加回 原来 原样"
+    " 之前的(?:写法|版本|值|实现|样子|配置) 算了 不要了 放弃 丢弃 重来",
 )
 # Turns the work in another direction.
 TURN = _cues(
@@ -60,6 +63,13 @@ OWN_WORK = _cues(
     r"my_(?:\w+_){0,3}(?:changes?|edits?|fix|patch|attempt|mistake|addition|workaround)"
     r" (?:I|we)(?:'ve|_have|_had)?_(?:just_|earlier_|previously_)?(?:added|changed|made|introduced|removed|set|raised)",
     "我(?:刚才|之前|先前|刚刚)",
+)
+INVESTIGATING = _cues(
+    r"why debug\w* investigat\w+ diagnos\w+ (?:find|figure|work)_out track_down root_cause flaky hangs?",
+    "为什么 排查 定位 调试 原因 怎么回事",
+)
+OUTPUT = _cues(
+    r"print\w* output\w* display\w* show\w* log(?:s|ging)? report\w* message progress", "打印 输出 显示 日志 提示"
 )
 TIDYING = _cues(
     r"unused dead_code no_(?:longer|callers|references|usages) never_used not_used",

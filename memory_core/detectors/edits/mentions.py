@@ -25,7 +25,7 @@ class Subject(NamedTuple):
     file_stem: str
     # Identifiers and numbers that only one side of the change has.
     changed: set[str]
-    # The words of the changed lines, and of the lines just above them.
+    # The words of the changed lines that the file's name lacks, and of the lines just above them.
     topic: set[str]
     surroundings: set[str]
 
@@ -36,7 +36,8 @@ class Subject(NamedTuple):
         name = posixpath.basename(path).lower()
         surroundings = language.words(line for spot in spots for line in spot.place.above[:1])
         changed = language.names(was) ^ language.names(made)
-        return cls(name, name.partition(".")[0] or name, changed, language.words(was + made), surroundings)
+        topic = language.words(was + made) - language.words([name])
+        return cls(name, name.partition(".")[0] or name, changed, topic, surroundings)
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Summary:
 def _names(sentence: _Sentence, subject: Subject, purpose: set[str]) -> bool:
     in_file = subject.file_name in sentence.files or subject.file_stem in sentence.names
     changed = subject.changed & sentence.names
-    topic = (subject.topic & sentence.words) - language.words([subject.file_name])
+    topic = subject.topic & sentence.words
     if not (in_file or changed or topic):
         return False
     if not in_file and any(name in sentence.text.lower() for name in sentence.files) and len(changed) < 2:

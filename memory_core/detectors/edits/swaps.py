@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 TOKEN = re.compile(r"\d+(?:\.\d+)+|[A-Za-z0-9_]+|\S")
+_WORD_TOKEN = re.compile(r"[A-Za-z0-9_]+|\w")
+_MARK = re.compile(r"[^\w\s]")
 _WORD = re.compile(r"\w+")
 _FILLER = frozenset(
     {"else", "end", "fi", "done", "pass", "try", "break", "return", "continue", "finally", "do", "then"}
@@ -65,13 +67,23 @@ def is_telling(line: str) -> bool:
     return any(word[0] not in _FILLER for word in _WORD.finditer(line))
 
 
-def likeness(one: str, other: str) -> float:
-    """The share of the shorter line's tokens that the longer has too; words count for more than marks."""
-    first, second = set(TOKEN.findall(one)), set(TOKEN.findall(other))
-    shared = first & second
-    if not any(map(_WORD.match, shared)):
-        return 0
-    return _weight(shared) / min(_weight(first), _weight(second))
+class Tokens(NamedTuple):
+    words: frozenset[str]
+    marks: frozenset[str]
+
+    @classmethod
+    def of(cls, line: str) -> "Tokens":
+        return cls(frozenset(_WORD_TOKEN.findall(line)), frozenset(_MARK.findall(line)))
+
+    @property
+    def weight(self) -> int:
+        return 3 * len(self.words) + len(self.marks)
+
+    def likeness(self, other: "Tokens") -> float:
+        """The share of the shorter line that the longer has too."""
+        if self.words.isdisjoint(other.words):
+            return 0
+        return Tokens(self.words & other.words, self.marks & other.marks).weight / min(self.weight, other.weight)
 
 
 def swaps_between(old_text: str, new_text: str) -> list[Swap]:
@@ -120,8 +132,9 @@ def _paired(old: Sequence[str], new: Sequence[str], removed: range, added: range
     gone, come = [i for i in removed if is_telling(old[i])], [j for j in added if is_telling(new[j])]
     pairs: dict[int, int] = dict(zip(gone, come, strict=True)) if len(gone) == len(come) == 1 else {}
     taken = 0
-    for i in () if pairs else gone:
-        scores = [likeness(old[i], new[j]) for j in come[taken : taken + _LOOKAHEAD]]
+    candidates = [Tokens.of(new[j]) for j in come] if gone and not pairs else []
+    for i in gone if candidates else ():
+        scores = list(map(Tokens.of(old[i]).likeness, candidates[taken : taken + _LOOKAHEAD]))
         if scores and max(scores) >= _MIN_LIKENESS:
             taken += scores.index(max(scores)) + 1
             pairs[i] = come[taken - 1]
@@ -145,7 +158,3 @@ def _place(lines: Sequence[str], start: int, stop: int) -> Place:
 def _is_among(line: str, others: tuple[str, ...]) -> bool:
     """A hunk may begin or end in the middle of a line."""
     return any(line in other or other in line for other in others)
-
-
-def _weight(tokens: set[str]) -> int:
-    return sum(3 if _WORD.match(token) else 1 for token in tokens)

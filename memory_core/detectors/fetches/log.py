@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from memory_core.actions import identity
 from memory_core.actions.content import file_text, has_clocks, payload, without_clocks
-from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
+from memory_core.actions.effects import changes_files
+from memory_core.actions.model import Action, Effect, Verb
 from memory_core.actions.paths import is_under
 from memory_core.actions.results import returns_file, took_effect
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.fetches.fetch import Fetch, hash_lines, holders, repeated_parts
 from memory_core.detectors.findings import Evidence, Part
+from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import Loss, excerpt, title_of
 from memory_core.detectors.waiting import is_polling
 from memory_core.window.blocks import Kind
@@ -19,7 +21,8 @@ from memory_core.window.timeline import Call, Change
 
 # For each file or query, so that a turn's work does not grow with the session.
 _REMEMBERED = 40
-_RUNS = "runs"
+# Stands for every file, and is no path itself.
+_RUNS = "/"
 
 
 class Refetch(NamedTuple):
@@ -36,26 +39,28 @@ class FetchLog(Detector):
         super().__init__(book)
         # Set while a call's result is being heard, if all of its content had been fetched and lost.
         self.refetch: Refetch | None = None
+        self._requests = book.shared(Requests)
         self._by_call: dict[str, Fetch] = {}
+        self._unanswered: dict[str, Call] = {}
         # Shelves of fetches by what they asked for, under the path whose change voids them.
         self._shelves: dict[str, dict[Hashable, deque[Fetch]]] = defaultdict(dict)
 
     def on_call(self, call: Call) -> None:
-        if any(action.effect is Effect.CHANGE for action in call.actions):
-            self._void(_RUNS)
+        # A change whose result no window ever showed has most likely been made.
+        while self._unanswered and (earlier := next(iter(self._unanswered.values()))).turn is not call.turn:
+            self._note_changes(earlier)
+        if any(map(changes_files, call.actions)):
+            self._unanswered[call.key] = call
 
     def on_result(self, call: Call) -> None:
         self.refetch = None
-        for path in changed_paths(call):
-            self._void(path)
-        for folder in (action.path for action in call.actions if action.restores or action.verb is Verb.DELETE):
-            for path in [path for path in self._shelves if is_under(path, folder) and path]:
-                self._void(path)
+        if call.key in self._unanswered:
+            self._note_changes(call)
         effects = {action.effect for action in call.actions} - {Effect.NONE}
         acts = not effects.isdisjoint((Effect.CHANGE, Effect.SIDE_EFFECT))
         if call.failed or not call.result or not call.output or (acts and not returns_file(call.actions)):
             return
-        if effects and not is_polling(call):
+        if effects and not is_polling(call, self._requests.latest):
             self._record(call, call.output, call.result.block.id, Effect.RUN in effects)
 
     def on_window(self, change: Change) -> None:
@@ -70,6 +75,16 @@ class FetchLog(Detector):
             if is_result and stay.call and (fetch := self._by_call.get(stay.call.key)):
                 fetch.loss = loss
                 fetch.is_void |= change.eviction.is_rewind
+
+    def _note_changes(self, call: Call) -> None:
+        del self._unanswered[call.key]
+        for action in filter(changes_files, call.actions):
+            if took_effect(action, call.actions, call.failed, call.output or ""):
+                self._void(_RUNS)
+                is_folder = action.restores or action.verb is Verb.DELETE
+                paths = [path for path in self._shelves if is_under(path, action.path)] if is_folder else [action.path]
+                for path in filter(None, paths):
+                    self._void(path)
 
     def _record(self, call: Call, output: str, block: str, is_run: bool) -> None:
         reads = [action for action in call.actions if action.verb is Verb.READ]
@@ -131,11 +146,3 @@ class FetchLog(Detector):
 
 def _newest_first(shelves: list[deque[Fetch]]) -> list[Fetch]:
     return list(dict.fromkeys(fetch for shelf in shelves for fetch in reversed(shelf)))
-
-
-def changed_paths(call: Call) -> list[str]:
-    return [
-        action.path
-        for action in call.actions
-        if action.verb in CHANGING_VERBS and took_effect(action, call.actions, call.failed, call.output or "")
-    ]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from memory_core.actions.content import file_text
 from memory_core.actions.labels import describe_span
-from memory_core.actions.model import Action, Verb
+from memory_core.actions.model import CHANGING_VERBS, Action, Verb
+from memory_core.actions.results import took_effect
 from memory_core.detectors.base import Casebook, Detector
-from memory_core.detectors.fetches.log import changed_paths
 from memory_core.detectors.findings import Fact, FactKind, Status
 from memory_core.text import one_line
 from memory_core.window.blocks import Source
@@ -36,6 +36,7 @@ class ReadLog(Detector):
         self.views: dict[str, dict[Stay, View]] = defaultdict(dict)
         # Counts results, so that reads and edits can be put in order.
         self.order = 0
+        self.last_change = 0
         self.changed_at: dict[str, int] = {}
 
     def fact_of(self, path: str) -> Fact | None:
@@ -43,8 +44,9 @@ class ReadLog(Detector):
 
     def on_result(self, call: Call) -> None:
         self.order += 1
-        for path in changed_paths(call):
-            self.changed_at[path] = self.order
+        for action in call.actions:
+            if action.verb in CHANGING_VERBS and took_effect(action, call.actions, call.failed, call.output or ""):
+                self.changed_at[action.path] = self.last_change = self.order
         if call.result and call.result.source is Source.FILE:
             self._show(call.result, call)
 

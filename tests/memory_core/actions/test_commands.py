@@ -77,6 +77,14 @@ def test_quoted_words_come_back_as_they_were(words):
     assert action.argv == ("tool", *words)
 
 
+@settings(max_examples=300)
+@given(st.lists(st.text("aE \t\\$(){}`'\"#<>|&;界", max_size=6), min_size=1, max_size=4))
+def test_a_quoted_heredoc_is_written_as_it_stands(lines):
+    content = "".join(f"{line}\n" for line in lines)
+    written, after = run(f"cat > a <<'EOF'\n{content}.\nEOF\nrm b")
+    assert (written.content, after.path) == (f"{content}.\n", "b")
+
+
 PIECES = shlex.split("""cat sed -i -n git checkout -- a.py cd tee head patch python -c bash sudo mv s/a/b/ 1,2p echo""")
 PIECES += ["<<E", "\nE\n", "|", "&&", ">", ">>", "(", ")", "$(", "'", '"', "`", "\\", "\n", "=", "{", "}", "界", "\0"]
 
