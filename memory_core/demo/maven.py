@@ -1,6 +1,5 @@
 """A simulated `mvn test`. It runs no Java: it checks the files on disk, and writes the log that Maven would."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -50,7 +49,7 @@ def _failures(root: Path) -> Iterator[tuple[str, str]]:
         return (root / path).read_text(encoding="utf-8")
 
     def inclusion(path: str) -> str:
-        return re.findall(r"Include\.(\w+)\)", text(path) + text(shop.JACKSON_CONFIG))[0]
+        return (text(path) + text(shop.JACKSON_CONFIG)).partition("JsonInclude.Include.")[2].partition(")")[0]
 
     migrated = {r.name for r in shop.RESOURCES if "ApiResponse" in text(shop.controller_path(r.name))}
     has_column = any("total_cents" in file.read_text(encoding="utf-8") for file in (root / shop.MIGRATIONS).iterdir())

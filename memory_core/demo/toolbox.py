@@ -43,7 +43,7 @@ class Toolbox:
         return self._file_tool(tool, arguments)
 
     def _file_tool(self, tool: str, arguments: Json) -> str:
-        file = self.root / arguments["path"]
+        file: Path = self.root / arguments["path"]
         if tool == "read_file":
             return file.read_text(encoding="utf-8")
         if tool == "edit_file":

@@ -35,7 +35,9 @@ class Weighted(Policy):
 
 
 def _weight(entry: Entry, history: History, references: References, own_shares: dict[int, float]) -> float:
-    weight = BY_ROLE[entry.role] / (1 + history.age(entry) / HALF_AGE) / max(1, entry.tokens / LONG_TOKENS) ** 0.5
+    weight: float = (
+        BY_ROLE[entry.role] / (1 + history.age(entry) / HALF_AGE) / max(1, entry.tokens / LONG_TOKENS) ** 0.5
+    )
     signs = (
         (RULE, entry.role is Role.USER and find_rules(entry.block.text)),
         (EDIT, entry.edits),
