@@ -13,7 +13,9 @@ from memory_core.events import RuleFile
 from memory_core.totals import Totals, cost_of
 from memory_core.window.timeline import Change
 
-_BYTES_PER_TOKEN, _BYTES_PER_BLOCK, _BYTES_PER_ANALYSIS = 4, 1_000, 50_000
+# Besides its window, an analysis holds the text of recent fetches, and a little for each block that it ever saw.
+_BYTES_PER_TOKEN, _BYTES_PER_BLOCK, _BYTES_PER_ANALYSIS = 4, 2_000, 50_000
+_RECENT_TOKENS = 400_000
 
 
 def options_for(session: Session) -> Options:
@@ -23,26 +25,36 @@ def options_for(session: Session) -> Options:
 
 @dataclass
 class Progress:
-    """It has seen the session's `revision`, up to `turn`. `weight` is its size in about bytes."""
+    """It has seen the session's `revision`, up to `turn`."""
 
     analysis: Analysis
     reader: FrameReader
     revision: int = 0
     turn: int = 0
     cost: float | None = None
-    weight: int = _BYTES_PER_ANALYSIS
+    blocks_seen: int = 0
+    tokens_seen: int = 0
+    window_tokens: int = 0
     times: dict[int, datetime] = field(default_factory=dict)
 
     @classmethod
     def begin(cls, session: Session) -> "Progress":
         return cls(Analysis(session.name, options_for(session), (*DETECTORS, Totals)), FrameReader(session.pk))
 
+    @property
+    def weight(self) -> int:
+        """Its size, in about bytes."""
+        held = max(self.window_tokens, min(self.tokens_seen, _RECENT_TOKENS))
+        return _BYTES_PER_ANALYSIS + _BYTES_PER_TOKEN * held + _BYTES_PER_BLOCK * self.blocks_seen
+
     def feed(self, stored: StoredFrame) -> tuple[Change, float | None]:
         """The turn's analysis, and its own cost."""
         change = self.analysis.feed(stored.frame)
         self.turn = stored.frame.number
         self.times[self.turn] = stored.time
-        self.weight += sum(_BYTES_PER_BLOCK + _BYTES_PER_TOKEN * stay.block.tokens for stay in change.entered)
+        self.blocks_seen += len(change.entered)
+        self.tokens_seen += sum(stay.block.tokens for stay in change.entered)
+        self.window_tokens = change.turn.counted
         if (cost := cost_of(change.turn)) is not None:
             self.cost = (self.cost or 0) + cost
         return change, cost

@@ -11,12 +11,10 @@ from dashboard.agent_sessions.models import Session
 from dashboard.findings.pacing import Pacing
 from dashboard.findings.progress import Progress, past_changed
 from dashboard.findings.results import Results
+from dashboard.findings.shelf import Shelf
 from memory_core.detectors.registry import VERSION
 
-# What the analyses in memory may weigh together. One that is dropped is rebuilt from the database.
-CACHE_BYTES = 128 * 1024 * 1024
-
-_cache: LRUCache[str, Progress] = LRUCache(CACHE_BYTES, lambda progress: min(progress.weight, CACHE_BYTES // 2))
+_shelf = Shelf()
 _pacings: LRUCache[str, Pacing] = LRUCache(10_000)
 _one_at_a_time = threading.Lock()
 
@@ -47,8 +45,7 @@ def _advance(session: Session, pacing: Pacing) -> None:
     started = time.thread_time()
     is_reset = session.reset_revision > session.analyzed_revision or session.detector_version != VERSION
     is_amended = past_changed(session, session.analyzed_revision, session.analyzed_turn)
-    # Taken out while in use, so that a failure leaves no half-fed analysis behind.
-    progress = _cache.pop(session.public_id, None)
+    progress = _shelf.take(session.public_id)
     if not progress or is_reset or is_amended or not progress.is_current(session):
         if pacing.is_resting:
             return
@@ -65,7 +62,7 @@ def _advance(session: Session, pacing: Pacing) -> None:
         if not results.save(is_complete):
             return
         live.publish(session.project_id, {"event": "session", "session": session.public_id, "turn": progress.turn})
-    _cache[session.public_id] = progress
+    _shelf.put(session.public_id, progress)
 
 
 def _feed(progress: Progress, session: Session, results: Results, pacing: Pacing) -> bool:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources
+from itertools import count
 
 import tiktoken
 
@@ -50,8 +51,9 @@ def encoding() -> tiktoken.Encoding:
 
 @cache
 def _load_encoding() -> tiktoken.Encoding:
+    # Each line is a token and its rank, and the ranks count up from 0.
     with VOCABULARY.open("rb") as packed, gzip.open(packed) as lines:
-        ranks = {binascii.a2b_base64(token): int(rank) for token, rank in map(bytes.split, lines)}
+        ranks = dict(zip(map(binascii.a2b_base64, lines.read().split()[::2]), count()))
     loaded = tiktoken.Encoding("o200k_base", pat_str=PIECE_PATTERN, mergeable_ranks=ranks, special_tokens={})
     # tiktoken has its own copy by now, and keeps this one (25 MB) only to pickle itself.
     ranks.clear()

@@ -18,6 +18,11 @@ def test_the_vocabulary_and_pattern_are_tiktokens_own(monkeypatch):
     assert hashlib.sha256(gzip.decompress(tokens.VOCABULARY.read_bytes())).hexdigest() == pinned["hash"]
 
 
+def test_every_token_has_its_rank():
+    ranks = gzip.decompress(tokens.VOCABULARY.read_bytes()).split()[1::2]
+    assert list(map(int, ranks)) == list(range(tokens.encoding().n_vocab))
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_chunks_leave_the_count_exact(seed):
     rng = random.Random(seed)
