@@ -1,4 +1,8 @@
+import gzip
 from collections.abc import Callable
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -62,5 +66,15 @@ class Assets(WhiteNoiseMiddleware):  # type: ignore[misc]
         response = HttpResponse(status=int(found.status), headers=dict(found.headers))
         if found.file:
             with found.file:
-                response.content = found.file.read()
+                is_packed = found.status == HTTPStatus.OK and "gzip" in request.headers.get("Accept-Encoding", "")
+                response.content = _packed(found.file.name) if is_packed else found.file.read()
+            response["Content-Length"], response["Vary"] = len(response.content), "Accept-Encoding"
+            if is_packed:
+                response["Content-Encoding"] = "gzip"
         return response
+
+
+@cache
+def _packed(path: str) -> bytes:
+    """Once for each file: Plotly takes a good part of a second."""
+    return gzip.compress(Path(path).read_bytes(), compresslevel=6)

@@ -12,6 +12,7 @@ _session = [
     path("evictions/<int:number>", sessions.eviction),
     path("blocks/<slug:block_id>", sessions.block),
     path("blocks/<slug:block_id>/text", sessions.block_download),
+    path("delete", sessions.delete),
     path("what-if", sessions.what_if),
     path("findings/<slug:uid>", findings.judge),
     path("rules", findings.dismiss_rule),

@@ -101,7 +101,11 @@ def _place(hits: Sequence[Hit], only: Session | None) -> None:
     stays: dict[tuple[int, int], list[Stay]] = defaultdict(list)
     for stay in Stay.objects.filter(session_id__in=sessions, key__in={hit.block.key for hit in hits}):
         stays[stay.session_id, stay.key].append(stay)
+    # A reply and its copy in the next window can be two messages with one block.
+    told: set[tuple[int, int]] = set()
     for hit in hits:
         newest = sorted(held[hit.message_id], reverse=True)
-        hit.places = [Place(sessions[pk], stays[pk, hit.block.key]) for pk, _ in newest if pk in sessions]
+        places = [place for pk, _ in newest if pk in sessions and (place := (pk, hit.block.key)) not in told]
+        told.update(places)
+        hit.places = [Place(sessions[pk], stays[pk, key]) for pk, key in places]
         hit.other_sessions = newest[0][1] - len(newest) if newest else 0

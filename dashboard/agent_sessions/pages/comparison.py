@@ -73,7 +73,7 @@ class Comparison:
 
     @cached_property
     def curves(self) -> list[Json]:
-        return [composition(session, points_of(session)) for session in self._both]
+        return [composition(session, points_of(session), findings) for session, findings in self.findings]
 
     @property
     def is_estimated(self) -> bool:
@@ -83,7 +83,7 @@ class Comparison:
     def legend(self) -> list[str]:
         return [source for source in STACKED if any(source in curve["sources"] for curve in self.curves)]
 
-    @property
+    @cached_property
     def findings(self) -> list[tuple[Session, list[Finding]]]:
         standing = worst_first(Finding.objects.standing())
         return [(session, list(standing.filter(session=session)[:SHOWN_FINDINGS])) for session in self._both]

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dashboard.agent_sessions.models import Session, Turn
+from dashboard.agent_sessions.models import Eviction, Session, Turn
 from dashboard.db import Columns
+from dashboard.findings.models import Finding
+from dashboard.pages.tags import file_names
 from memory_core.jsonio import Json
 from memory_core.window.blocks import Source
 from memory_core.window.calibration import UNLOGGED, calibrate
@@ -67,7 +69,9 @@ def thin(sizes: Sequence[int]) -> list[int]:
     return sorted(extremes | {0, len(sizes) - 1})
 
 
-def composition(session: Session, points: Sequence[Point]) -> Json:
+def composition(
+    session: Session, points: Sequence[Point], findings: Sequence[Finding], evictions: Sequence[Eviction] = ()
+) -> Json:
     """What `composition.js` draws."""
     shown = [points[place] for place in thin([point.tokens for point in points])]
     shares = [calibrate(dict(zip(Source, p.by_source, strict=True)), p.reported, session.scale) for p in shown]
@@ -75,6 +79,10 @@ def composition(session: Session, points: Sequence[Point]) -> Json:
     return {
         "turns": [point.number for point in shown],
         "sources": {source: tokens for source, tokens in series.items() if any(tokens)},
+        "evictions": [(eviction.turn, eviction.tokens) for eviction in evictions],
+        "findings": [
+            {"id": f.uid, "turn": f.turn, "severity": f.severity, "title": file_names(f.title)} for f in findings
+        ],
         "limit": session.limit,
         "drawsLimit": bool(drawn_limit(session.limit, session.peak_tokens)),
         "estimated": any(point.reported is not None for point in shown),

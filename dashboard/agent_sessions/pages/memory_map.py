@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from dashboard.agent_sessions.models import Session
@@ -11,7 +12,8 @@ from dashboard.findings.pages.ledger import Ledger
 from dashboard.findings.pages.stories import Stories
 from dashboard.findings.reading import as_facts
 from dashboard.pages.tags import file_names, path_end, short
-from memory_core.detectors.findings import Fact, FactKind, Part, Span
+from memory_core.detectors.findings import Fact, FactKind, Part, Span, Status
+from memory_core.text import clip
 from memory_core.window.blocks import Source, block_id
 
 # How many rows of each colour there are, until the reader asks for more.
@@ -19,6 +21,8 @@ ROOM = {Source.USER: 5, Source.TOOL_CALL: 4, Source.FILE: 5, Source.TOOL_RESULT:
 EXPANDED_ROOM = 60
 _GROUPS = {"Rules": [Source.USER], "Edits": [Source.TOOL_CALL], "Files and results": [Source.FILE, Source.TOOL_RESULT]}
 _BARS_PER_ROW = 40
+_RESULT_CHARS = 28
+_LARGE_RESULT_TOKENS = 2_000
 
 
 class Bar(NamedTuple):
@@ -82,7 +86,7 @@ class MemoryMap:
         results = self._session.stays.filter(source=Source.TOOL_RESULT, since__lte=self._axis.last)
         subjects = [_known_block(found) for findings in self._findings.values() for found in findings]
         involved = results.filter(key__in=[0, *(int(block, 16) for block in subjects if block)])[:EXPANDED_ROOM]
-        largest = results.order_by("-tokens", "number")[: EXPANDED_ROOM // 4]
+        largest = results.filter(tokens__gte=_LARGE_RESULT_TOKENS).order_by("-tokens", "number")[: EXPANDED_ROOM // 4]
         return [
             Fact(
                 id=block_id(stay.key),
@@ -110,11 +114,11 @@ class MemoryMap:
     def _row(self, facts: Sequence[Fact], tone: Source) -> Row:
         fact = facts[0]
         findings = [finding for each in facts for finding in self._findings.get(each.id, ())]
-        bars = [bar for each in facts for bar in self._bars(each.spans)][:_BARS_PER_ROW]
+        bars = list(islice(self._bars(_joined(span for each in facts for span in each.spans)), _BARS_PER_ROW))
         symptoms = [self._symptom(finding) for finding in reversed(findings) if finding.turn in self._axis]
         label = fact.label if tone is Source.USER else file_names(fact.label)
         if tone is Source.TOOL_RESULT:
-            label = f"{short(fact.tokens)} · {label}"
+            label = f"{clip(label, _RESULT_CHARS)} · {short(fact.tokens)}"
         return Row(fact, label, tone, bars, symptoms, self._selected in findings)
 
     def _bars(self, spans: Sequence[Span]) -> Iterator[Bar]:
@@ -135,12 +139,26 @@ def _known_block(finding: Finding) -> str:
     return next((step["block"] or "" for step in finding.evidence if step["part"] == Part.KNEW), "")
 
 
+def _joined(spans: Iterable[Span]) -> list[Span]:
+    """Overlapping spans of one status as one. Those in view come last, to be drawn on top."""
+    joined: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.status is Status.IN_VIEW, span.status, span.start)):
+        last = joined[-1] if joined and joined[-1].status is span.status else None
+        if last and (last.end is None or span.start < last.end):
+            last.end = last.end and span.end and max(last.end, span.end)
+        else:
+            joined.append(Span(span.start, span.end, span.status))
+    return joined
+
+
 def _first(rows: Sequence[Row], room: int) -> list[Row]:
     return [row for place, row in enumerate(rows) if place < room or row.is_selected]
 
 
 def _told_apart(rows: Sequence[Row]) -> Iterator[Row]:
     """Files of one name keep their folders."""
-    names = Counter(label for label, _ in {(row.label, row.fact.label) for row in rows})
+    names = Counter(
+        label for label, _ in {(row.label, row.fact.label) for row in rows if row.fact.kind is not FactKind.RULE}
+    )
     for row in rows:
         yield row._replace(label=path_end(row.fact.label)) if names[row.label] > 1 else row

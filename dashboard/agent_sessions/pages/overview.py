@@ -86,11 +86,8 @@ class Overview:
     def curve(self) -> Json:
         axis = self.axis
         marks = [finding for finding in self.stories.listed if finding.turn in axis]
-        return composition(self._session, [point for point in self._points if point.number in axis]) | {
-            "range": (axis.first, axis.last),
-            "evictions": [(eviction.turn, eviction.tokens) for eviction in self._evictions],
-            "findings": [{"id": f.uid, "turn": f.turn, "severity": f.severity, "title": f.title} for f in marks],
-        }
+        points = [point for point in self._points if point.number in axis]
+        return composition(self._session, points, marks, self._evictions) | {"range": (axis.first, axis.last)}
 
     @property
     def legend(self) -> list[str]:

@@ -1,12 +1,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
 
 from dashboard.accounts.access import ProjectRequest, project_view
 from dashboard.agent_sessions import reading
+from dashboard.agent_sessions.deletion import delete_sessions, with_subagents
 from dashboard.agent_sessions.models import Session
 from dashboard.agent_sessions.pages.block import BlockView
 from dashboard.agent_sessions.pages.comparison import Comparison
@@ -16,7 +19,7 @@ from dashboard.agent_sessions.pages.overview import PARTS, Overview
 from dashboard.agent_sessions.pages.turn import TurnView
 from dashboard.agent_sessions.pages.what_if import WhatIf
 from dashboard.agent_sessions.windows import snapshot_json
-from dashboard.pages import parameters
+from dashboard.pages import parameters, tags
 
 ROWS_PER_TURN_PAGE = 200
 
@@ -34,6 +37,15 @@ def sessions(request: ProjectRequest) -> HttpResponse:
 def session(request: ProjectRequest, public_id: str) -> HttpResponse:
     found = session_or_404(request, public_id)
     return _page(request, "session", PARTS, {"session": found, "view": Overview(request, found)})
+
+
+@require_POST
+@project_view()
+def delete(request: ProjectRequest, public_id: str) -> HttpResponse:
+    found = session_or_404(request, public_id)
+    deleted = delete_sessions(with_subagents(found) if "subagents" in request.POST else [found])
+    messages.success(request, f"Deleted {tags.count(deleted, 'session')}.")
+    return redirect("sessions", request.project.pk)
 
 
 @project_view()

@@ -115,5 +115,5 @@ def _curve(turns: list[int], outcome: Outcome) -> Json:
     return {
         "turns": [turns[place] for place in places],
         "tokens": [outcome.curve[place] for place in places],
-        "misses": [{"turn": miss.turn, "tokens": tokens[miss.turn], "path": miss.path} for miss in outcome.missed],
+        "misses": [{"turn": miss.turn, "tokens": tokens[miss.turn]} for miss in outcome.missed],
     }

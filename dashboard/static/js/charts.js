@@ -1,7 +1,7 @@
 // What all charts share.
 import { element } from "./dom.js";
 
-const MARGIN = { l: 44, r: 8, t: 26, b: 24, pad: 0, autoexpand: false };
+export const MARGIN = { l: 44, r: 8, t: 36, b: 24, pad: 0, autoexpand: false };
 const CONFIG = { displayModeBar: false, responsive: true, showTips: false, doubleClick: false, showAxisDragHandles: false };
 
 /** A colour of the stylesheet, in the current theme. */
@@ -13,11 +13,9 @@ export function colour(name) {
   return color;
 }
 
-/** Plotly reads some markup in labels, and an agent's text has to stay text. */
-export const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 export const short = (number) => compact.format(number).replace("K", "k");
+export const exact = (number) => number.toLocaleString("en");
 
 export const dataIn = (id) => JSON.parse(document.getElementById(id).textContent);
 
@@ -26,12 +24,12 @@ export function level(y, text, tone) {
   const color = colour(tone);
   return {
     shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: y, y1: y, line: { color, width: 1, dash: "4px,4px" } }],
-    annotations: [note(text, color, { y, yanchor: "bottom" })],
+    annotations: [note(text, color, { y })],
   };
 }
 
 export function note(text, color, place) {
-  return { text, xref: "paper", x: 0, xanchor: "left", showarrow: false, font: { color, size: 11.5 }, ...place };
+  return { text, xref: "paper", x: 0, xanchor: "left", yanchor: "bottom", showarrow: false, font: { color, size: 11.5 }, ...place };
 }
 
 /** Draws turns `first` to `last`, and tokens up to `top`. */
@@ -47,9 +45,7 @@ export function draw(chart, traces, { first, last, top, zooms = false, ...layout
     showlegend: false,
     barmode: "stack",
     dragmode: zooms ? "zoom" : false,
-    hovermode: "x unified",
-    hoverlabel: { bgcolor: colour("card"), bordercolor: colour("edge"), font: { ...font, color: colour("ink") } },
-    legend: { traceorder: "reversed" },
+    hovermode: false,
     xaxis: {
       ...axis,
       range: [first - 0.5, last + 0.5],
@@ -57,9 +53,6 @@ export function draw(chart, traces, { first, last, top, zooms = false, ...layout
       showgrid: false,
       tickformat: "d",
       dtick: last - first < 8 ? 1 : undefined,
-      unifiedhovertitle: { text: "Turn %{x:d}" },
-      spikethickness: -1,
-      spikecolor: colour("muted"),
     },
     yaxis: { ...axis, range: [0, top * 1.01], fixedrange: true, gridcolor: colour("line"), tickformat: "~s", nticks: 7 },
     ...layout,

@@ -26,7 +26,7 @@ function connect(root, wait = RETRY_MILLISECONDS.first) {
 /** Calls `refresh` on these events, but not while the tab is hidden: it catches up when it is shown again. */
 export function refreshOn(names, refresh, concerns = () => true) {
   for (const name of names) {
-    document.addEventListener(`lapse:${name}`, ({ detail }) => document.hidden || (concerns(detail) && refresh()));
+    document.addEventListener(`lapse:${name}`, ({ detail }) => concerns(detail) && !document.hidden && refresh());
   }
   document.addEventListener("lapse:stale", () => document.hidden || refresh());
 }

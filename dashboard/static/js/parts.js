@@ -19,7 +19,7 @@ const served = new WeakMap();
 export function replace(fresh) {
   const stale = document.getElementById(fresh.id);
   const markup = fresh.outerHTML;
-  if (!stale || served.get(stale) === markup) return;
+  if (!stale || (served.get(stale) ?? stale.outerHTML) === markup) return;
   served.set(fresh, markup);
   const focused = stale.contains(document.activeElement) ? document.activeElement : null;
   const kept = [...stale.querySelectorAll("details[id], div[id]")].map(({ id, open, scrollTop }) => ({ id, open, scrollTop }));
@@ -37,22 +37,19 @@ function refocus(was, part) {
   (now || part).focus({ preventScroll: true });
 }
 
-/** Runs `work` at once, and once more after a rest if it was asked for meanwhile. */
+/** Runs `work` at once, and again after a rest if it was asked for meanwhile. A call resolves when none is due. */
 export function coalesced(work, restMilliseconds) {
-  let isBusy = false;
+  let running = null;
   let isDue = false;
-  return async () => {
-    isDue = true;
-    if (isBusy) return;
-    isBusy = true;
-    try {
-      while (isDue) {
-        isDue = false;
-        await work();
-        if (restMilliseconds) await new Promise((resolve) => setTimeout(resolve, restMilliseconds));
-      }
-    } finally {
-      isBusy = false;
+  async function run() {
+    while (isDue) {
+      isDue = false;
+      await work();
+      if (restMilliseconds) await new Promise((resolve) => setTimeout(resolve, restMilliseconds));
     }
+  }
+  return () => {
+    isDue = true;
+    return (running ??= run().finally(() => (running = null)));
   };
 }

@@ -14,8 +14,9 @@ const PARTS_OF = {
 export const ALL_PARTS = ["head", "curve", "map", "findings", "turn", "details"];
 
 const { turn, finding } = document.getElementById("session").dataset;
-// What the server chose is pinned, so that news cannot move it.
-const opening = { turn, ...(finding && { finding }) };
+// What the server chose is pinned, so that news cannot move it. A page that follows a live session, and on which
+// the reader has chosen nothing, shows the worst finding so far.
+const opening = turn === "latest" ? { turn } : { turn, finding };
 const inUrl = () => ({ ...opening, ...Object.fromEntries(new URLSearchParams(location.search)) });
 
 export let selection = inUrl();
@@ -33,7 +34,7 @@ const fetchDue = coalesced(async () => {
   if (!parts.length) return;
   const page = await fetchPart(query(), parts.join(" "));
   if (page) [...page.body.children].forEach(replace);
-  else toast("The server cannot be reached, so this page may be out of date.");
+  else toast("This page could not be brought up to date.");
   for (const part of parts) if (!due.has(part)) document.getElementById(part).ariaBusy = null;
   tell("lapse:parts", parts);
 });
@@ -44,7 +45,7 @@ export function refresh(parts) {
 }
 
 function moveTo(next) {
-  const parts = Object.keys(PARTS_OF).flatMap((name) => ((next[name] ?? "") === (selection[name] ?? "") ? [] : PARTS_OF[name]));
+  const parts = Object.keys(PARTS_OF).flatMap((name) => (next[name] === selection[name] ? [] : PARTS_OF[name]));
   selection = next;
   for (const part of parts) document.getElementById(part).ariaBusy = "true";
   tell("lapse:selection");
@@ -53,13 +54,9 @@ function moveTo(next) {
 
 /** A step along the turns replaces the history's entry, so that Back undoes choices and not key presses. */
 export function select(changes, { isStep = false } = {}) {
+  selection.finding ??= document.getElementById("findings").dataset.finding;
   moveTo({ ...selection, ...changes });
   history[isStep ? "replaceState" : "pushState"](null, "", query());
-}
-
-/** Keeps a finding that opened by itself. */
-export function pin(finding) {
-  if (finding) selection.finding ??= finding;
 }
 
 addEventListener("popstate", () => moveTo(inUrl()));

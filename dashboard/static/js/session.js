@@ -1,19 +1,22 @@
 // The session page: the chart, the cursor, and the ways to choose a turn or a finding.
 import { dataIn, themed } from "./charts.js";
-import { drawComposition } from "./composition.js";
-import { hasModifier, isTyping, on, onFollow } from "./dom.js";
+import { drawComposition, findingAt } from "./composition.js";
+import { hasModifier, isTyping, on, onFollow, toast } from "./dom.js";
 import { REST_MILLISECONDS, refreshOn } from "./live.js";
 import { coalesced } from "./parts.js";
-import { ALL_PARTS, pin, refresh, select, selection } from "./selection.js";
+import { locate } from "./pointer.js";
+import { ALL_PARTS, refresh, select, selection } from "./selection.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const LONG_STEP = 10;
+const HEADING_PIXELS = 32;
 
 const byId = (id) => document.getElementById(id);
 const chart = byId("chart");
 const cursor = byId("cursor");
 let curve;
 
+const isOurs = (news) => news.session === byId("session").dataset.session;
 const shownTurn = () => Number(byId("turn").dataset.turn);
 const chosenTurn = () => (byId("turn").ariaBusy && Number(selection.turn)) || shownTurn();
 
@@ -44,14 +47,11 @@ function step(by) {
   select({ turn: String(turn) }, { isStep: true });
 }
 
-function pickOnChart({ points, event }) {
-  const { left, width } = cursor.parentElement.getBoundingClientRect();
-  const [first, last] = curve.range;
-  const mark = points.find((point) => point.text);
-  const finding = mark && curve.findings.find(({ turn }) => turn === mark.x);
-  const turn = Math.round(first - 0.5 + ((event.clientX - left) / width) * (last - first + 1));
-  const isNear = finding && Math.abs(event.offsetY - mark.bbox.y0) < 20;
-  select(isNear ? { finding: finding.id, turn: String(finding.turn) } : { turn: String(turn || points[0].x) });
+function pickOnChart(event) {
+  const pointer = locate(chart, event);
+  const finding = findingAt(curve, pointer);
+  const turn = finding?.turn ?? Math.min(Math.max(Math.round(pointer.turn), curve.range[0]), curve.range[1]);
+  select({ turn: String(turn), ...(finding && { finding: finding.id }) });
 }
 
 function zoom(change) {
@@ -61,13 +61,28 @@ function zoom(change) {
 }
 
 let revealed;
+/** Scrolls a newly opened story into view: within its list, or on a narrow screen within the page. */
 function revealFinding() {
   const { finding } = byId("findings").dataset;
   const [list, open] = [byId("stories"), document.querySelector("#stories .open")];
-  const isOutOfSight = open && (open.offsetTop < list.scrollTop || open.offsetTop + open.offsetHeight > list.scrollTop + list.clientHeight);
-  if (finding !== revealed && isOutOfSight) list.scrollTop = open.offsetTop - 32;
+  if (open && finding !== revealed) {
+    const top = open.offsetTop - list.scrollTop;
+    if (top < 0 || top + open.offsetHeight > list.clientHeight) list.scrollTop = open.offsetTop - HEADING_PIXELS;
+    const wasChosen = finding === new URLSearchParams(location.search).get("finding");
+    if (wasChosen && matchMedia("(max-width: 1000px)").matches) open.scrollIntoView({ block: "nearest" });
+  }
   revealed = finding;
-  pin(finding);
+}
+
+let hasNews = false;
+/** With no news, as after connecting, the heading shows whether anything was missed. */
+async function catchUp() {
+  const version = () => byId("head").dataset.version;
+  const before = version();
+  if (!hasNews) await refresh(["head", "findings"]);
+  if (!hasNews && version() === before) return;
+  hasNews = false;
+  await refresh(ALL_PARTS);
 }
 
 onFollow("a[data-select]", (link) => {
@@ -96,8 +111,9 @@ document.addEventListener("lapse:parts", ({ detail: parts }) => {
 const drawn = themed(paint);
 placeCursor();
 revealFinding();
-const catchUp = coalesced(() => refresh(ALL_PARTS), REST_MILLISECONDS);
-refreshOn(["session"], catchUp, (news) => news.session === byId("session").dataset.session);
+document.addEventListener("lapse:session", ({ detail }) => (hasNews ||= isOurs(detail)));
+refreshOn(["session"], coalesced(catchUp, REST_MILLISECONDS), isOurs);
+document.addEventListener("lapse:deleted", ({ detail }) => isOurs(detail) && toast("This session has been deleted."));
 await drawn;
-chart.on("plotly_click", pickOnChart);
+chart.addEventListener("click", pickOnChart);
 chart.on("plotly_relayout", zoom);
