@@ -33,10 +33,9 @@ test: install-dev
 lint: install-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
 	$(BIN)/lint-imports
-	folder=$$(mktemp -d) && trap 'rm -r "$$folder"' EXIT && \
-		LAPSE_DATA_DIR="$$folder" LAPSE_DATABASE_URL= $(BIN)/python manage.py makemigrations --check --dry-run
+	export LAPSE_DATA_DIR=$$(mktemp -d) LAPSE_DATABASE_URL= && trap 'rm -r "$$LAPSE_DATA_DIR"' EXIT && \
+		$(BIN)/mypy && $(BIN)/python manage.py makemigrations --check --dry-run
 
 bench: install-dev .venv-mlflow/installed
 	$(BIN)/python -m benchmarks.ingest --mlflow .venv-mlflow/bin/mlflow $(ARGS)

@@ -1,6 +1,8 @@
 """Gets Django and the database ready for a command."""
 
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,19 +19,42 @@ def open_database() -> None:
     load_django()
     from django.core.management import call_command
 
-    if _has_unapplied_migrations():
-        with _migration_lock():
+    # The first connection turns on WAL, which two processes cannot do at once.
+    with _migration_lock():
+        if unapplied_migrations():
             call_command("migrate", interactive=False, skip_checks=True, verbosity=0)
+        _share_secret_key()
 
 
-def _has_unapplied_migrations() -> bool:
+def unapplied_migrations() -> int:
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    # The first connection turns on WAL, which two processes cannot do at once.
-    with _migration_lock():
-        executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    executor = MigrationExecutor(connection)
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def exit_on_signals() -> None:
+    """Ctrl-C and SIGTERM end the process without waiting for its threads, whose work the database lists as due."""
+
+    def leave(*_: object) -> None:
+        sys.stdout.flush()
+        os._exit(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, leave)
+
+
+def _share_secret_key() -> None:
+    """Hosts that share a database must accept each other's sign-ins, so all take the key that the first generated."""
+    from django.conf import settings
+
+    from dashboard import db
+    from dashboard.accounts.models import Installation
+
+    if not db.is_sqlite() and settings.SECRET_KEY_IS_GENERATED:
+        shared, _ = Installation.objects.get_or_create(pk=1, defaults={"secret_key": settings.SECRET_KEY})
+        settings.SECRET_KEY = shared.secret_key
 
 
 @contextmanager

@@ -23,6 +23,7 @@ MAX_PARAMETERS = 900
 
 # SQLite makes a second writer poll. Threads of one process queue here instead.
 _sqlite_turn = threading.RLock()
+_outages = 0
 
 
 class Lock(IntEnum):
@@ -39,8 +40,23 @@ def is_sqlite() -> bool:
 @contextmanager
 def writing() -> Iterator[None]:
     """A write transaction. Do nothing slow inside it: on SQLite it holds up every other writer."""
-    with _sqlite_turn if is_sqlite() else nullcontext(), transaction.atomic():
+    with _taking_turns() if is_sqlite() else nullcontext(), transaction.atomic():
         yield
+
+
+@contextmanager
+def _taking_turns() -> Iterator[None]:
+    """When one writer gives up on the database, those that queued behind it do too, rather than each wait as long."""
+    global _outages
+    known = _outages
+    with _sqlite_turn:
+        if _outages != known:
+            raise OperationalError("the database has just refused another writer")
+        try:
+            yield
+        except UNAVAILABLE:
+            _outages += 1
+            raise
 
 
 @contextmanager
@@ -67,6 +83,11 @@ def empty_journal() -> None:
     """SQLite's journal holds earlier versions of pages, deleted text included."""
     with _sqlite_turn:
         query("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def row_lock(strength: str = "NO KEY UPDATE") -> str:
+    """The clause that locks selected rows until the transaction ends. SQLite has one writer at a time anyway."""
+    return "" if is_sqlite() else f" FOR {strength}"
 
 
 def lock_projects(project_ids: Iterable[int]) -> None:

@@ -12,7 +12,7 @@ import uvicorn
 from django.conf import settings
 from django.db import connection
 
-from dashboard import db
+from dashboard import bootstrap, db
 from dashboard.accounts import keys, links
 from dashboard.accounts.models import ApiKey, Project
 from dashboard.accounts.projects import DEFAULT_PROJECT, project_named
@@ -42,12 +42,15 @@ def serve(listener: socket.socket, host: str, background: Sequence[Callable[[], 
         log_config=None,
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         ws_max_size=MAX_BODY_BYTES,
         ws_per_message_deflate=False,
         timeout_keep_alive=65,
         timeout_graceful_shutdown=5,
     )
     config.load()
+    # Uvicorn takes these signals over, finishes the requests in hand, and then passes them on.
+    bootstrap.exit_on_signals()
     sys.setswitchinterval(SWITCH_SECONDS)
     print(f"Lapse is running at {settings.PUBLIC_URL or url}\nSign in: {link}", flush=True)
     if sys.stdout.isatty():

@@ -13,7 +13,8 @@ env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
 
 DEBUG = False
-SECRET_KEY = env.str("LAPSE_SECRET_KEY", "") or data_folder.secret("secret_key")
+SECRET_KEY_IS_GENERATED = not env.str("LAPSE_SECRET_KEY", "")
+SECRET_KEY = data_folder.secret("secret_key") if SECRET_KEY_IS_GENERATED else env.str("LAPSE_SECRET_KEY")
 
 # The address that people use, where it is not the one that the server listens on.
 PUBLIC_URL = env.str("LAPSE_PUBLIC_URL", "").rstrip("/")
@@ -21,6 +22,8 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("LAPSE_ALLOWED_HOS
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+# Whose X-Forwarded-For and X-Forwarded-Proto are believed.
+TRUSTED_PROXIES = env.list("LAPSE_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "lapse_session", "lapse_csrf"
 
@@ -41,11 +44,13 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "dashboard.health.healthz",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "dashboard.pages.middleware.content_security_policy",
     "dashboard.pages.middleware.Assets",
     "dashboard.pages.middleware.remember_project",
+    "dashboard.health.DatabaseGate",
     "dashboard.middleware.api_problems",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -94,25 +99,35 @@ else:
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
-        "timeout": 15,
+        "timeout": 10,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
         "PRAGMA journal_size_limit=4194304",
     }
 else:
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 3)
+    # Each side notices within seconds that the other has vanished, so no thread waits and no lock is held for ever.
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 3,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+        "keepalives_count": 5,
+        "tcp_user_timeout": 15_000,
+        "options": "-c tcp_keepalives_idle=5 -c tcp_keepalives_interval=2 -c tcp_keepalives_count=5"
+        " -c idle_in_transaction_session_timeout=60s",
+    } | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("LAPSE_REDIS_URL", "")
+REDIS_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 5, "health_check_interval": 10}
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 CELERY_BROKER_URL = "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"polling_interval": 0.02}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": "lapse"},
+        "CONFIG": {"hosts": [{"address": REDIS_URL, **REDIS_OPTIONS}], "prefix": "lapse"},
     }
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "lapse:", "socket_connect_timeout": 2}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "lapse:", **REDIS_OPTIONS}
 CELERY_TASK_DEFAULT_QUEUE = "analysis"
 CELERY_TASK_ROUTES = {
     "dashboard.agent_sessions.*": {"queue": "upkeep"},

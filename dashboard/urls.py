@@ -1,10 +1,10 @@
 from django.urls import include, path
 
 from dashboard.api import api
-from dashboard.health import healthz
+from dashboard.metrics import metrics
 
 urlpatterns = [
-    path("healthz", healthz),
+    path("metrics", metrics),
     path("api/v1/", api.urls),
     path("", include("dashboard.accounts.urls")),
     path("", include("dashboard.pages.urls")),

@@ -1,37 +1,62 @@
 """Celery's workers and scheduler as threads, in the server's process or in `lapse worker`."""
 
+import logging
 import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn
 
 from celery import beat
 
+from dashboard import presence
+from dashboard.alerts.outbox import SENDING_THREADS
 from dashboard.celery import app, new_app
+
+logger = logging.getLogger(__name__)
 
 # Each queue has a worker of its own, so that none can hold up another. Analysis scales by adding processes.
 POOLS: dict[str, dict[str, object]] = {
     "analysis": {"pool": "solo"},
     "dispatch": {"pool": "solo"},
-    "deliveries": {"pool": "threads", "concurrency": 32},
+    "deliveries": {"pool": "threads", "concurrency": SENDING_THREADS},
     "upkeep": {"pool": "solo"},
 }
+WATCH_SECONDS = 2
 
 
-def start(*, scheduler: bool = True) -> list[threading.Thread]:
+def run(*, scheduler: bool = True) -> NoReturn:
+    """A part that stops is started again, since nothing else may be watching this process."""
     app.loader.import_default_modules()
-    threads = []
-    for name, pool in POOLS.items():
-        # The choice of queues belongs to an app, so each worker needs its own.
-        worker = new_app().WorkController(
-            hostname=f"{name}@lapse",
-            queues=[name],
-            use_eventloop=False,
-            without_heartbeat=True,
-            without_mingle=True,
-            without_gossip=True,
-            **pool,
-        )
-        threads.append(threading.Thread(target=worker.start, name=name, daemon=True))
+    makers: dict[str, Callable[[], Callable[[], None]]] = {queue: partial(_worker, queue) for queue in POOLS}
     if scheduler:
-        threads.append(beat.EmbeddedService(app, thread=True))
-    for thread in threads:
-        thread.start()
-    return threads
+        makers[presence.SCHEDULER] = _scheduler
+    threads: dict[str, threading.Thread] = {}
+    while True:
+        stopped = [name for name in makers if name not in threads or not threads[name].is_alive()]
+        for name in stopped:
+            if name in threads:
+                logger.error("The worker's %s thread has stopped, and is started again.", name)
+            threads[name] = threading.Thread(target=makers[name](), name=name, daemon=True)
+        for name in stopped:
+            threads[name].start()
+        presence.announce([presence.WORKER, presence.SCHEDULER] if scheduler else [presence.WORKER])
+        time.sleep(WATCH_SECONDS)
+
+
+def _worker(queue: str) -> Callable[[], None]:
+    # The choice of queues belongs to an app, so each worker needs its own.
+    worker = new_app().WorkController(
+        hostname=f"{queue}@lapse",
+        queues=[queue],
+        use_eventloop=False,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+        **POOLS[queue],
+    )
+    return worker.start
+
+
+def _scheduler() -> Callable[[], None]:
+    return beat.Service(app).start

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -55,7 +56,8 @@ def find_key(authorization: str) -> ApiKey:
         raise Problem(401, f"The key that ends in {key.hint} was revoked.", project_id=key.project_id)
     now = timezone.now()
     if not key.last_used or now - key.last_used > LAST_USE_PRECISION:
-        with db.writing():
+        # A full disk must not stop reading.
+        with suppress(*db.UNAVAILABLE), db.writing():
             ApiKey.objects.filter(pk=key.pk).update(last_used=now)
     _recent[wanted] = (time.monotonic(), key)
     return key

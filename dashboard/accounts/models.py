@@ -100,3 +100,9 @@ class SignInAttempt(models.Model):
     name = models.CharField(max_length=64)
     address = models.CharField(max_length=64)
     time = models.DateTimeField()
+
+
+class Installation(models.Model):
+    """One row, with what all hosts of a deployment must agree on."""
+
+    secret_key = models.CharField(max_length=100)

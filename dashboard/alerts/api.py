@@ -4,7 +4,7 @@ from typing import Annotated
 from django.http import HttpResponse
 from ninja import Body, Path, Query, Router, Schema, Status
 
-from dashboard import db, wakeups
+from dashboard import wakeups
 from dashboard.alerts import bundling, editing, outbox
 from dashboard.alerts.editing import AlertSettings
 from dashboard.alerts.models import Alert, Delivery, State
@@ -73,8 +73,7 @@ def change_alert(request: KeyRequest, alert: Id, body: Body[AlertSettings]) -> J
 
 @router.delete("/alerts/{alert}", response={204: None})
 def delete_alert(request: KeyRequest, alert: Id) -> HttpResponse:
-    with db.writing():
-        _alert(request, alert).delete()
+    editing.delete(_alert(request, alert))
     return HttpResponse(status=204)
 
 

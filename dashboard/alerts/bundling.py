@@ -23,9 +23,9 @@ def bundle_due() -> None:
     due = Firing.objects.filter(due__lte=timezone.now()).values_list("alert_id", "session_id").distinct()
     for alert_id, session_id in list(due):
         with db.writing():
-            # The session's row orders this against analysis, deletion and other dispatchers.
-            session = Session.objects.select_for_update().filter(pk=session_id).first()
-            alert = Alert.objects.filter(pk=alert_id).first()
+            # The session's row orders this against analysis and other dispatchers, and the alert's against editing.
+            session = Session.objects.select_for_update(no_key=True).filter(pk=session_id).first()
+            alert = Alert.objects.select_for_update(no_key=True).filter(pk=alert_id).first()
             made = _bundle(alert, session) if alert and session else []
         for notification in made:
             _announce(notification)

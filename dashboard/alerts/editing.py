@@ -100,7 +100,8 @@ def save(alert: Alert, wanted: AlertSettings) -> Alert:
     with db.writing():
         assign(alert, wanted).save()
         dropped = alert.targets.exclude(pk__in=kept)
-        Delivery.objects.filter(target__in=dropped, state=State.PENDING).update(state=State.FAILED, due=None)
+        locked = list(dropped.select_for_update())
+        Delivery.objects.filter(target__in=locked, state=State.PENDING).update(state=State.FAILED, due=None)
         dropped.delete()
         for url, label in new.items():
             target = alert.targets.create(url=url)
@@ -110,6 +111,14 @@ def save(alert: Alert, wanted: AlertSettings) -> Alert:
         # What an old cooldown holds back is looked at again.
         Firing.objects.filter(alert=alert, due__isnull=False).update(due=timezone.now())
     return alert
+
+
+def delete(alert: Alert) -> None:
+    with db.writing():
+        # With its rows locked, no worker adds to what is being deleted.
+        for locked in Alert.objects.select_for_update().filter(pk=alert.pk):
+            list(locked.targets.select_for_update())
+            locked.delete()
 
 
 def _label(url: str, index: int) -> str:

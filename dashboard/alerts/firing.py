@@ -37,11 +37,11 @@ class Match(NamedTuple):
 
 def fire(news: News, **_: Any) -> None:
     session, now = news.session, timezone.now()
-    if not _ENABLED.select("project_id = %s AND enabled LIMIT 1", [session.project_id]):
+    # The lock keeps them from being deleted before their firings are in.
+    enabled = _ENABLED.select("project_id = %s AND enabled" + db.row_lock("KEY SHARE"), [session.project_id])
+    if not enabled:
         return
-    alerts = [
-        alert for alert in Alert.objects.filter(project=session.project_id, enabled=True) if alert.covers(session)
-    ]
+    alerts = [alert for alert in Alert.objects.filter(pk__in=[pk for (pk,) in enabled]) if alert.covers(session)]
     turns = thresholds.figures_after(session, news.after_turn) if any(alert.metric for alert in alerts) else []
     firings = [
         Firing(alert=alert, session=session, key=key, item=item, created=now, due=now + BURST)

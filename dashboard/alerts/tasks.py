@@ -22,12 +22,12 @@ def dispatch() -> None:
 
 
 @app.task
-def deliver(target_id: int) -> None:
+def deliver(target_id: int, is_failing: bool) -> None:
     with db.riding_out_outages():
-        outbox.serve(target_id)
+        outbox.serve(target_id, is_failing)
 
 
 def _dispatch_due() -> None:
     bundling.bundle_due()
-    for target_id in outbox.due_targets():
-        deliver.apply_async((target_id,), expires=wakeups.LIFETIME_SECONDS)
+    for target in outbox.due_targets():
+        deliver.apply_async(target, expires=wakeups.LIFETIME_SECONDS)

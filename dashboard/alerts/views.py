@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from dashboard import db, wakeups
+from dashboard import wakeups
 from dashboard.accounts.access import ProjectRequest, project_view
 from dashboard.accounts.models import Role
 from dashboard.alerts import bundling, editing, firing, outbox, thresholds, wording
@@ -60,8 +60,7 @@ def test(request: ProjectRequest, alert_id: int) -> HttpResponse:
 @project_view()
 @require_POST
 def delete(request: ProjectRequest, alert_id: int) -> HttpResponse:
-    with db.writing():
-        get_object_or_404(request.project.alerts, pk=alert_id).delete()
+    editing.delete(get_object_or_404(request.project.alerts, pk=alert_id))
     return redirect("alerts", request.project.pk)
 
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from dashboard.cli import access, check, data, hook, import_logs, mcp, reanalyze, replay, serve, worker
+from dashboard.cli import access, check, data, doctor, hook, import_logs, mcp, reanalyze, replay, serve, worker
 
 app = typer.Typer(
     help="Lapse shows why a coding agent forgot.",
@@ -23,6 +23,7 @@ app.add_typer(hook.hook, name="hook")
 app.command()(reanalyze.reanalyze)
 app.command()(data.export)
 app.command()(data.backup)
+app.command()(doctor.doctor)
 
 
 def main() -> None:

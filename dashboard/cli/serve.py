@@ -56,7 +56,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _work() -> None:
     from dashboard import workers
 
-    workers.start()
+    workers.run()
 
 
 def _follow(paths: list[Path]) -> None:

@@ -1,8 +1,8 @@
-import time
 from typing import Annotated
 
 import typer
 
+from dashboard import bootstrap
 from dashboard.cli.database import fail, open_database
 
 
@@ -12,13 +12,13 @@ def worker(
     """Analyse sessions and deliver alerts, for web processes that share its database and Redis."""
     open_database()
     from django.conf import settings
+    from django.db import connection
 
     from dashboard import workers
 
     if not settings.REDIS_URL:
         fail("set LAPSE_REDIS_URL. Without Redis, `lapse serve` runs its own worker.")
-    threads = workers.start(scheduler=scheduler)
+    connection.close()
+    bootstrap.exit_on_signals()
     print("The worker is running.", flush=True)
-    while all(thread.is_alive() for thread in threads):
-        time.sleep(1)
-    fail("a part of the worker has stopped.")
+    workers.run(scheduler=scheduler)

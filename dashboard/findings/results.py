@@ -89,7 +89,7 @@ class Results:
 
     def _is_outdated(self) -> bool:
         session = self._session
-        rows = _POSITION.select("id = %s" + ("" if db.is_sqlite() else " FOR NO KEY UPDATE"), [session.pk])
+        rows = _POSITION.select("id = %s" + db.row_lock(), [session.pk])
         if not rows or rows[0][:2] != [session.analyzed_revision, session.analyzed_turn]:
             return True
         session.amended_revision = rows[0][2]

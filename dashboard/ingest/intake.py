@@ -4,6 +4,7 @@ These endpoints are plain ASGI. Django's handler would give each request a threa
 would spool a large body to disk before its secrets were redacted.
 """
 
+import asyncio
 import gzip
 import io
 import zlib
@@ -16,16 +17,21 @@ from starlette.responses import Response
 
 from dashboard import problems
 from dashboard.accounts import keys
-from dashboard.accounts.models import Project, Scope
+from dashboard.accounts.models import ApiKey, Project, Scope
 from dashboard.ingest import rejections
-from dashboard.ingest.writer import off_loop
+from dashboard.ingest.writer import LARGE_BYTES, off_loop
 from dashboard.problems import Problem
 from memory_core.jsonio import Json, dumps
-from memory_core.limits import MAX_BODY_BYTES
+from memory_core.limits import MAX_BATCH_EVENTS, MAX_BODY_BYTES
 
 # What all requests together may hold in memory, and how many there may be. Past either, senders are told to wait.
 MAX_BYTES_IN_FLIGHT = 3 * MAX_BODY_BYTES
 MAX_REQUESTS_IN_FLIGHT = 1_000
+# Large requests leave this much to the others.
+RESERVED_BYTES = MAX_BODY_BYTES // 2
+# An upload that brings less than this many bytes in this time has stalled, and must give its share back.
+STALL_BYTES, STALL_SECONDS = 64 * 1024, 20.0
+KEY_LOOKUP_SECONDS = 12
 _INFLATE_STEP = 1 << 20
 
 
@@ -49,7 +55,8 @@ class Share:
         Share.total_bytes -= self.bytes
 
     def take(self, size: int) -> None:
-        if Share.total_bytes + size > MAX_BYTES_IN_FLIGHT:
+        reserved = RESERVED_BYTES if self.bytes + size > LARGE_BYTES else 0
+        if Share.total_bytes + size + reserved > MAX_BYTES_IN_FLIGHT:
             raise _busy()
         Share.total_bytes += size
         self.bytes += size
@@ -57,8 +64,16 @@ class Share:
 
 async def authorize(connection: HTTPConnection) -> Project:
     header = connection.headers.get("authorization", "")
-    key = keys.recent_key(header) or await off_loop(lambda: keys.find_key(header))
+    key = keys.recent_key(header) or await _find_key(header)
     return keys.require_scope(key, Scope.INGEST).project
+
+
+async def _find_key(header: str) -> ApiKey:
+    """Each key is looked up every second, so this is also where a database that hangs is noticed."""
+    try:
+        return await asyncio.wait_for(off_loop(lambda: keys.find_key(header)), KEY_LOOKUP_SECONDS)
+    except TimeoutError:
+        raise Problem(503, "The database does not answer in time. Nothing was acknowledged: try again.") from None
 
 
 @asynccontextmanager
@@ -90,19 +105,37 @@ def base_url(connection: HTTPConnection) -> str:
 
 
 async def _receive(request: Request, share: Share) -> bytes:
-    pieces = []
+    pieces, due = [], STALL_BYTES
     try:
-        async for piece in request.stream():
-            _check_size(share.bytes + len(piece))
-            share.take(len(piece))
-            pieces.append(piece)
+        async with asyncio.timeout(STALL_SECONDS) as patience:
+            async for piece in request.stream():
+                _check_size(share.bytes + len(piece))
+                share.take(len(piece))
+                pieces.append(piece)
+                if share.bytes >= due:
+                    due = share.bytes + STALL_BYTES
+                    patience.reschedule(asyncio.get_running_loop().time() + STALL_SECONDS)
+    except TimeoutError:
+        raise Problem(408, "The body stopped arriving.") from None
     except ClientDisconnect:
         raise Problem(400, "The connection closed before the body ended.") from None
     return b"".join(pieces)
 
 
+class _GzippedBody(io.BytesIO):
+    """Empty members and padding inflate to nothing, but each costs the gzip module a few reads."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.reads += 1
+        if self.reads > 10 * MAX_BATCH_EVENTS:
+            raise Problem(413, "The body has too many gzip members. Compress it as one.", "Content-Encoding")
+        return super().read(size)
+
+
 async def _inflate(body: bytes, share: Share) -> bytes:
-    inflated, stream = io.BytesIO(), gzip.GzipFile(fileobj=io.BytesIO(body))
+    inflated, stream = io.BytesIO(), gzip.GzipFile(fileobj=_GzippedBody(body))
     while True:
         try:
             piece = await off_loop(lambda: stream.read(_INFLATE_STEP))

@@ -5,13 +5,14 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
+import msgspec
 from django.db.models import Max
 from django.db.models.functions import Coalesce
 
 from dashboard.agent_sessions.models import Session, Turn
-from dashboard.db import Columns
+from dashboard.db import Columns, row_lock
 from dashboard.ingest.catalog import Catalog
-from memory_core.events import Snapshot
+from memory_core.events import Details, Snapshot
 
 
 @dataclass(slots=True)
@@ -32,6 +33,9 @@ class TurnRow:
     @property
     def tokens(self) -> int:
         return self.counted if self.reported is None else self.reported
+
+    def get_details(self) -> Details:
+        return self.details if isinstance(self.details, Details) else msgspec.convert(self.details, Details)
 
 
 @dataclass(slots=True)
@@ -76,7 +80,8 @@ def stored_text(text: str) -> str:
 
 
 def find_session(project_id: int, name: str) -> SessionRow | None:
-    rows = _SESSIONS.select("project_id = %s AND name = %s", [project_id, stored_text(name)])
+    """The row is locked before any of its turns, in the order that analysis uses, so the two cannot deadlock."""
+    rows = _SESSIONS.select("project_id = %s AND name = %s" + row_lock(), [project_id, stored_text(name)])
     return SessionRow(*rows[0]) if rows else None
 
 
@@ -110,6 +115,10 @@ class OpenSession:
         indexed = " AND response_id > ''" if column == "response_id" else ""
         rows = _TURNS.select(f'session_id = %s AND "{column}" = %s{indexed}', [self.row.id, wanted])
         return TurnRow(*rows[0]) if rows else None
+
+    def turns_awaiting(self, links: list[str], after: int) -> list[TurnRow]:
+        later = Turn.objects.filter(session_id=self.row.id, number__gt=after, details__awaits__in=links)
+        return [TurnRow(*row) for row in _TURNS.select_in("id", list(later.values_list("id", flat=True)))]
 
     def next_revision(self, now: datetime, turn: int | None) -> int:
         """Note a change at `turn`, or with None one that bears on every turn."""

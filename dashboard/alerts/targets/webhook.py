@@ -4,9 +4,7 @@ import asyncio
 import base64
 import contextvars
 import hmac
-import ssl
 import time
-from functools import cache
 
 import httpx
 
@@ -17,6 +15,7 @@ from memory_core.errors import BadInput
 from memory_core.jsonio import Json, dumps
 
 _GONE = 410
+_TLS = httpx.create_ssl_context()
 
 
 def check(url: str) -> str:
@@ -55,7 +54,7 @@ async def _post(url: str, body: bytes, headers: dict[str, str]) -> int:
     try:
         async with (
             asyncio.timeout(TIMEOUT_SECONDS),
-            httpx.AsyncClient(verify=_tls(), timeout=None) as client,
+            httpx.AsyncClient(verify=_TLS, timeout=None) as client,
             client.stream("POST", url, content=body, headers=headers) as reply,
         ):
             return reply.status_code
@@ -63,8 +62,3 @@ async def _post(url: str, body: bytes, headers: dict[str, str]) -> int:
         raise DeliveryError(f"No answer within {TIMEOUT_SECONDS} seconds.") from None
     except httpx.HTTPError as error:
         raise DeliveryError(f"The target could not be reached ({type(error).__name__}).") from None
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
