@@ -22,6 +22,8 @@ class Received(NamedTuple):
 class Receiver(ThreadingHTTPServer):
     """Answers with `status`. Clearing `awake` makes it hang."""
 
+    request_queue_size = 256
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.status, self.received, self.awake = 200, [], threading.Event()

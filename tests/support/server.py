@@ -1,5 +1,6 @@
 """A real `lapse serve` on a free loopback port."""
 
+import json
 import os
 import subprocess
 import sys
@@ -67,12 +68,15 @@ class Server:
         line = next((line for line in self.process.stdout if line.startswith("Sign in: ")), None)
         assert line, self.log.read_text()
         self.first_link = line.split()[-1]
-        self.url = self.first_link.partition("/sign-in")[0]
+        # Not the link's address, which may be a public one.
+        self.url = json.loads((self.data_dir / "client.json").read_bytes())["url"]
         self.port = httpx.URL(self.url).port
 
-    def run(self, *arguments, check=True):
+    def run(self, *arguments, check=True, **environment):
         """Runs a `lapse` command beside the server."""
-        done = subprocess.run([*LAPSE, *map(str, arguments)], env=self.env, capture_output=True, text=True)
+        done = subprocess.run(
+            [*LAPSE, *map(str, arguments)], env=self.env | environment, capture_output=True, text=True
+        )
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done
 

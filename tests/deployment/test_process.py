@@ -1,0 +1,95 @@
+"""The one process of `lapse serve`: dead targets, dying threads, signals and a proxy in front."""
+
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import httpx
+import pytest
+
+from dashboard.accounts.throttle import TRIES_PER_ADDRESS
+from dashboard.alerts.editing import MAX_TARGETS
+from dashboard.alerts.outbox import SENDING_THREADS, THREADS_FOR_FAILING
+from tests.support.deployment import OneProcess, alert_on
+from tests.support.receiver import Receiver
+from tests.support.server import Server, wait_for
+
+DYING_SWEEP = """
+import os, threading
+from dashboard import bootstrap
+bootstrap.open_database()
+from dashboard import wakeups, workers
+threads = []
+
+def die_once(_):
+    threads.append(threading.current_thread())
+    if len(threads) == 1:
+        raise SystemExit
+    print("replaced" if threads[0] is not threads[1] else "survived", flush=True)
+    os._exit(0)
+
+wakeups.analysis = die_once
+workers.run()
+"""
+
+
+def test_more_dead_targets_than_threads_hold_up_no_other(tmp_path, receiver):
+    with OneProcess(tmp_path) as lapse, Receiver() as dead:
+        dead.status, api = 500, lapse.api
+        urls = [f"{dead.url}/{number}" for number in range(MAX_TARGETS)]
+        alerts = [alert_on(api, "", *urls)["id"] for _ in range(SENDING_THREADS // MAX_TARGETS + 1)]
+        for alert in alerts:
+            api.post(f"alerts/{alert}/test")
+        for alert in alerts:
+            path = f"alerts/{alert}/deliveries"
+            wait_for(lambda path=path: all(item["attempts"] for item in api.get(path).json()["items"]), 60)
+        dead.awake.clear()
+        before = len(dead.received)
+        wait_for(lambda: len(dead.received) >= before + THREADS_FOR_FAILING // 2)
+        api.post(f"alerts/{alert_on(api, '', receiver.url)['id']}/test")
+        receiver.wait(1)
+        shown = [item for alert in alerts for item in api.get(f"alerts/{alert}/deliveries").json()["items"]]
+        assert not [failure for item in shown for failure in item["failures"] if "No answer" in failure["error"]]
+
+
+def test_a_worker_thread_that_dies_is_replaced():
+    done = subprocess.run([sys.executable, "-c", DYING_SWEEP], capture_output=True, text=True, timeout=90)
+    assert done.stdout == "replaced\n", done.stderr
+    assert "analysis thread has stopped" in done.stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_server_quietly_while_a_target_hangs(tmp_path, receiver, number):
+    with OneProcess(tmp_path) as lapse:
+        receiver.awake.clear()
+        lapse.api.post(f"alerts/{alert_on(lapse.api, '', receiver.url)['id']}/test")
+        receiver.wait(1)
+        [server] = lapse.webs
+        server.process.send_signal(number)
+        assert server.process.wait(8) == 0
+        assert server.log.read_text() == ""
+
+
+def test_behind_a_tls_proxy(tmp_path):
+    public = "https://lapse.example.com"
+    with Server(tmp_path, LAPSE_PUBLIC_URL=public) as server:
+        forwarded = {"Host": "lapse.example.com", "X-Forwarded-Proto": "https", "X-Forwarded-For": "203.0.113.9"}
+        assert server.first_link.startswith(f"{public}/sign-in/")
+        signed_in = httpx.get(server.first_link.replace(public, server.url), headers=forwarded)
+        assert all("Secure" in cookie for cookie in signed_in.headers.get_list("Set-Cookie"))
+        stored = server.api.post("snapshots", json={"session": "a", "messages": []}, headers=forwarded)
+        assert stored.json()["url"].startswith(f"{public}/p/")
+        assert httpx.get(f"{server.url}/sign-in", headers={"Host": "other.example.com"}).status_code == 400
+        assert httpx.get(f"{server.url}/healthz", headers={"Host": "pod-7"}).status_code == 200
+
+
+@pytest.mark.parametrize(("proxies", "status"), [("127.0.0.1", 429), ("127.0.0.2", 200)])
+def test_a_client_address_is_believed_only_from_a_trusted_proxy(tmp_path, proxies, status):
+    with Server(tmp_path, LAPSE_TRUSTED_PROXIES=proxies) as server, httpx.Client(base_url=server.url) as client:
+        with closing(sqlite3.connect(server.data_dir / "lapse.sqlite3", timeout=30)) as database, database:
+            tried = "INSERT INTO accounts_signinattempt (name, address, time) VALUES ('', ?, datetime())"
+            database.executemany(tried, [["203.0.113.9"]] * TRIES_PER_ADDRESS)
+        form = {"csrfmiddlewaretoken": client.get("/sign-in").cookies["lapse_csrf"], "username": "a", "password": "b"}
+        assert client.post("/sign-in", data=form, headers={"X-Forwarded-For": "203.0.113.9"}).status_code == status
