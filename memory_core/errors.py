@@ -15,3 +15,7 @@ class Malformed(BadInput):
 
 class TooLarge(BadInput):
     """Input past one of the limits in `memory_core.limits`."""
+
+
+class RequestTooLarge(TooLarge):
+    """The events of one request are too much together, so it is refused as a whole."""

@@ -52,6 +52,8 @@ class Details(msgspec.Struct, omit_defaults=True):
     traced: bool = False
     # The provider keeps this conversation's history, so `input` holds only what was added to it.
     conversation: str = ""
+    # What an incomplete turn continues and has not arrived yet: a response's id, or `#` and a turn's number.
+    awaits: str = ""
 
 
 # A `range` stands for that run of the same field in the base turn's window.

@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cache
+from itertools import accumulate
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -18,8 +19,9 @@ RawJson = bytes | msgspec.Raw
 dumps = msgspec.json.Encoder().encode
 dumps_sorted = msgspec.json.Encoder(order="sorted").encode
 
-# Escaped backslashes and whole pairs are matched first, so that group 1 is only ever half a pair.
-_SURROGATE = re.compile(rb"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})", re.IGNORECASE)
+# A whole pair is matched as one, so a match without group 1 is half a pair.
+_SURROGATE = re.compile(rb"\\ud(?:[89ab][0-9a-f]{2}(\\ud[c-f][0-9a-f]{2})|[89a-f][0-9a-f]{2})", re.IGNORECASE)
+_SCAN_BYTES = 1 << 20
 _FIELD = re.compile(r" - at `\$\.?(.*)`$|(?<=missing required field) `(.*)`$")
 
 
@@ -36,7 +38,7 @@ def decode(data: RawJson, shape: type[T]) -> T:
         except msgspec.ValidationError:
             raise
         except msgspec.DecodeError:
-            value = decoder.decode(_SURROGATE.sub(_mend, bytes(data).removeprefix(codecs.BOM_UTF8)))
+            value = decoder.decode(_mended(data))
     except msgspec.ValidationError as error:
         raise invalid(error) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -62,10 +64,22 @@ def as_text(value: object) -> str:
 
 def holds_too_many_values(data: RawJson) -> bool:
     """A few bytes of JSON can make a much larger object, so the values are counted before they are built."""
-    if len(data) <= 2 * MAX_MESSAGE_VALUES or (raw := bytes(data)).count(b",") <= MAX_MESSAGE_VALUES:
+    if len(data) <= 2 * MAX_MESSAGE_VALUES or _value_marks(bytes(data)) <= MAX_MESSAGE_VALUES:
         return False
-    pieces = raw.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_MESSAGE_VALUES)
-    return sum(outside_strings.count(b",") for outside_strings in pieces[::2]) > MAX_MESSAGE_VALUES
+    return any(count > MAX_MESSAGE_VALUES for count in accumulate(map(_value_marks, _outside_strings(data))))
+
+
+def _value_marks(data: bytes) -> int:
+    return sum(map(data.count, (b",", b"[", b"{")))
+
+
+def _outside_strings(data: RawJson) -> Iterator[bytes]:
+    view, open_escape, in_string = memoryview(data), b"", 0
+    for start in range(0, len(view), _SCAN_BYTES):
+        chunk = (open_escape + view[start : start + _SCAN_BYTES]).replace(b"\\\\", b"")
+        pieces = chunk.replace(b'\\"', b"").split(b'"')
+        yield b"".join(pieces[in_string::2])
+        open_escape, in_string = b"\\" * chunk.endswith(b"\\"), (in_string + len(pieces) - 1) % 2
 
 
 @cache
@@ -73,5 +87,10 @@ def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
     return msgspec.json.Decoder(Any if shape is object else shape)
 
 
-def _mend(match: re.Match[bytes]) -> bytes:
-    return rb"\ufffd" if match[1] else match[0]
+def _mended(data: RawJson) -> bytes:
+    mended = bytearray(data).removeprefix(codecs.BOM_UTF8)
+    # An escaped backslash starts no escape. Masking it keeps every place where it is.
+    for found in _SURROGATE.finditer(mended.replace(b"\\\\", b"__")):
+        if not found[1]:
+            mended[found.start() : found.end()] = rb"\ufffd"
+    return bytes(mended)

@@ -1,7 +1,8 @@
 """The JSON of the ingest API, to events and back."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from itertools import pairwise
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw
@@ -10,12 +11,14 @@ from memory_core import limits
 from memory_core.errors import BadInput, TooLarge
 from memory_core.events import Constraint, Details, Event, EvictionReport, Items, RuleFile, RuleFiles, Snapshot
 from memory_core.formats.replies import read_reply, read_usage
-from memory_core.jsonio import RawJson, decode, loads
+from memory_core.jsonio import RawJson, decode, dumps, holds_too_many_values, loads
 from memory_core.window.blocks import WINDOW_FIELDS, Slot
 
+T = TypeVar("T")
 Name = Annotated[str, Meta(min_length=1, max_length=limits.MAX_NAME_CHARS)]
 Label = Annotated[str, Meta(max_length=limits.MAX_NAME_CHARS)]
 TurnNumber = Annotated[int, Meta(ge=1, le=limits.MAX_TURN)]
+_Tags = Meta(max_length=limits.MAX_TAGS)
 _ABSENT = Raw(b"null")
 # A factory, because a raw default cannot be written into a JSON schema.
 _OPTIONAL: Any = msgspec.field(default_factory=lambda: _ABSENT)
@@ -60,10 +63,10 @@ class SnapshotBody(msgspec.Struct):
     parent: Label | None = None
     title: Label | None = None
     time: datetime | float | None = None
-    tags: Annotated[list[Label], Meta(max_length=limits.MAX_TAGS)] | dict[Label, Label] | None = None
+    tags: Annotated[list[Label], _Tags] | Annotated[dict[Label, Label], _Tags] | None = None
     constraints: Annotated[tuple[Constraint, ...], Meta(max_length=limits.MAX_CONSTRAINTS)] | None = None
     base: Name | TurnNumber | None = None
-    same: tuple[str, ...] = ()
+    same: Annotated[tuple[str, ...], Meta(max_length=len(WINDOW_FIELDS))] = ()
     incomplete: bool = False
     traced: bool = False
 
@@ -99,7 +102,7 @@ def read_event(body: RawJson) -> Event:
 
 
 def read_snapshot(body: RawJson) -> Snapshot:
-    sent = decode(body, SnapshotBody)
+    sent = _decode_event(body, SnapshotBody)
     if sent.contents != _ABSENT and _opens_with(sent.config, "{"):
         _lift_config(sent)
     window = {
@@ -111,6 +114,8 @@ def read_snapshot(body: RawJson) -> Snapshot:
         raise BadInput("missing: send the window as `messages`, `input` or `contents`", "messages")
     if sent.same and sent.base is None:
         raise BadInput("needs `base`", "same")
+    if sent.constraints and len(dumps(sent.constraints)) > limits.MAX_CONSTRAINT_BYTES:
+        raise TooLarge(f"larger than {limits.MAX_CONSTRAINT_BYTES >> 10} KiB", "constraints")
     reply = read_reply(loads(sent.response), loads(sent.context_management))
     details = Details(
         model=sent.model or reply.model,
@@ -144,7 +149,7 @@ def read_snapshot(body: RawJson) -> Snapshot:
 
 
 def read_eviction(body: RawJson) -> EvictionReport:
-    sent = decode(body, EvictionBody)
+    sent = _decode_event(body, EvictionBody)
     if not sent.turn and not sent.before:
         raise BadInput("missing: name the first turn whose window lacks the messages", "turn")
     return EvictionReport(
@@ -153,8 +158,14 @@ def read_eviction(body: RawJson) -> EvictionReport:
 
 
 def read_rules(body: RawJson) -> RuleFiles:
-    sent = decode(body, RulesBody)
+    sent = _decode_event(body, RulesBody)
     return RuleFiles(sent.session, sent.files)
+
+
+def _decode_event(body: RawJson, shape: type[T]) -> T:
+    if holds_too_many_values(body):
+        raise TooLarge(f"The event holds more than {limits.MAX_MESSAGE_VALUES:,} JSON values.")
+    return decode(body, shape)
 
 
 def _field(name: str, value: Any, sent: SnapshotBody) -> RawJson | Items:
@@ -166,7 +177,19 @@ def _field(name: str, value: Any, sent: SnapshotBody) -> RawJson | Items:
         raise TooLarge(f"more than {limits.MAX_WINDOW_MESSAGES:,} items", name)
     if sent.base is None:
         return list(value)
-    return [range(*decode(item, tuple[int, int])) if _opens_with(item, "[") else item for item in value]
+    items: Items = [_slice(item, name) if _opens_with(item, "[") else item for item in value]
+    slices = sorted((item.start, item.stop) for item in items if isinstance(item, range) and item.start < item.stop)
+    # Otherwise a few bytes could stand for a window of any size.
+    if any(start < stop for (_, stop), (start, _) in pairwise(slices)):
+        raise BadInput("slices of the base overlap: send a repeated message again", name)
+    return items
+
+
+def _slice(item: Raw, name: str) -> range:
+    try:
+        return range(*decode(item, tuple[int, int]))
+    except BadInput:
+        raise BadInput("an array in a delta must be [start, stop]", name) from None
 
 
 def _opens_with(raw: Raw, bracket: str) -> bool:

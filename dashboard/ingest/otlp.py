@@ -56,7 +56,8 @@ def _endpoint(signal: _Signal) -> rest.Endpoint:
             found = _translate(translator, signal.read_protobuf if media_type == PROTOBUF else _read_json, body)
             return found.snapshots
 
-        refused = [outcome.detail for outcome in await store_async(project, read) if isinstance(outcome, Problem)]
+        outcomes = await store_async(project, read, len(body))
+        refused = [outcome.detail for outcome in outcomes if isinstance(outcome, Problem)]
         refused += map(str, found.rejected)
         remarks = [*(f"{len(refused)} refused. The first: {reason}" for reason in refused[:1]), *found.notices]
         for remark in remarks:

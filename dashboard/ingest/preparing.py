@@ -10,9 +10,10 @@ from xxhash import xxh3_128_intdigest
 from dashboard.accounts.models import Project
 from dashboard.agent_sessions.packing import compress
 from dashboard.search.terms import terms_of
-from memory_core.errors import BadInput
+from memory_core.errors import BadInput, RequestTooLarge
 from memory_core.events import Event, EvictionReport, RuleFile, RuleFiles, Snapshot
 from memory_core.jsonio import RawJson, dumps
+from memory_core.limits import MAX_REQUEST_MESSAGES, MAX_REQUEST_NEW_BLOCKS
 from memory_core.window.blocks import WINDOW_FIELDS, Slot
 from memory_core.window.messages import prepare
 
@@ -55,12 +56,30 @@ class Prepared:
     others: list[bytes]
 
 
+@dataclass(slots=True)
+class Allowance:
+    """How much of something one request may cost, since its size in bytes says little about that."""
+
+    limit: int
+    what: str
+    spent: int = 0
+
+    def spend(self, amount: int) -> None:
+        self.spent += amount
+        if self.spent > self.limit:
+            raise RequestTooLarge(f"The request holds more than {self.limit:,} {self.what}. Send less at a time.")
+
+
 class Preparer:
     """Prepares the events of one request."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._sent_messages = Allowance(MAX_REQUEST_MESSAGES, "messages")
+        self.stored_messages = Allowance(MAX_REQUEST_MESSAGES, "messages, with its deltas filled in")
+        self._new_blocks = Allowance(MAX_REQUEST_NEW_BLOCKS, "new blocks")
         self._bodies: dict[bytes, Body] = {}
+        self._raws: dict[bytes | range, tuple[RawJson, Slot]] = {}
         # The cache can outlive a message's row, so the raw JSON stays at hand until the commit.
         self._runs: list[tuple[Slot, Sequence[RawJson | range], Sequence[bytes | range]]] = []
         policy = dumps([project.hash_key, project.redaction_patterns])
@@ -82,17 +101,19 @@ class Preparer:
         return Prepared(self._redacted(event), window, self._plain("response", event.response))
 
     def body(self, digest: bytes) -> Body:
-        if digest not in self._bodies:
-            for slot, raws, digests in self._runs:
-                for raw, its_digest in zip(raws, digests, strict=True):
-                    if its_digest == digest and not isinstance(raw, range):
-                        return self._build(raw, slot)
-        return self._bodies[digest]
+        if digest in self._bodies:
+            return self._bodies[digest]
+        while self._runs:
+            slot, raws, digests = self._runs.pop()
+            sent = zip(digests, raws, strict=True)
+            self._raws.update((key, (raw, slot)) for key, raw in sent if not isinstance(raw, range))
+        return self._build(*self._raws[digest])
 
     def _plain(self, name: str, raws: Sequence[RawJson]) -> list[bytes]:
         return _only_digests(self._run(name, Slot.MESSAGE, raws, is_list=name != "response"))
 
     def _run(self, name: str, slot: Slot, raws: Sequence[RawJson | range], is_list: bool) -> list[bytes | range]:
+        self._sent_messages.spend(len(raws))
         seed, young = self._seeds[slot], _digests.young
         digests: list[bytes | range] = []
         try:
@@ -118,6 +139,7 @@ class Preparer:
     def _build(self, raw: RawJson, slot: Slot) -> Body:
         message, json = prepare(raw, slot, self.project.redactor)
         counts = [block.tokens for block in message.blocks]
+        self._new_blocks.spend(len(counts) or 1)
         body = self._bodies[message.digest] = Body(message.digest, slot, counts, compress(json), terms_of(message))
         return body
 
@@ -125,10 +147,10 @@ class Preparer:
         redactor, details = self.project.redactor, snapshot.details
         if details.constraints or details.cwd:
             details = msgspec.convert(redactor.value(msgspec.json.decode(dumps(details))), type(details))
-        if not (snapshot.title or snapshot.tags) and details is snapshot.details:
+        if not (snapshot.title or snapshot.tags or snapshot.agent) and details is snapshot.details:
             return snapshot
-        tags = tuple(map(redactor.text, snapshot.tags))
-        return replace(snapshot, details=details, title=redactor.text(snapshot.title), tags=tags)
+        title, agent, *tags = map(redactor.text, (snapshot.title, snapshot.agent, *snapshot.tags))
+        return replace(snapshot, details=details, title=title, agent=agent, tags=tuple(tags))
 
 
 def _only_digests(items: list[bytes | range]) -> list[bytes]:

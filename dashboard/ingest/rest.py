@@ -44,7 +44,7 @@ def endpoint(
 
 def _single(read: Callable[[bytes], Event]) -> Endpoint:
     async def handle(request: Request, project: Project, body: bytes) -> Response:
-        [outcome] = await store_async(project, lambda: [read(body)])
+        [outcome] = await store_async(project, lambda: [read(body)], len(body))
         if isinstance(outcome, Problem):
             raise outcome
         return Response(
@@ -61,7 +61,7 @@ evictions = _single(wire.read_eviction)
 @endpoint
 async def batch(request: Request, project: Project, body: bytes) -> Response:
     line_numbers: list[int] = []
-    outcomes = await store_async(project, lambda: _events(body, line_numbers))
+    outcomes = await store_async(project, lambda: _events(body, line_numbers), len(body))
     base_url = intake.base_url(request)
     results = [
         {"line": line, **result(outcome, base_url)} for line, outcome in zip(line_numbers, outcomes, strict=True)

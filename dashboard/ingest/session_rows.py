@@ -117,8 +117,9 @@ class OpenSession:
         return TurnRow(*rows[0]) if rows else None
 
     def turns_awaiting(self, links: list[str], after: int) -> list[TurnRow]:
-        later = Turn.objects.filter(session_id=self.row.id, number__gt=after, details__awaits__in=links)
-        return [TurnRow(*row) for row in _TURNS.select_in("id", list(later.values_list("id", flat=True)))]
+        later = Turn.objects.filter(session_id=self.row.id, number__gt=after).values_list("id", "details")
+        ids = [pk for pk, details in later if details.get("awaits") in links]
+        return [TurnRow(*row) for row in _TURNS.select_in("id", ids)]
 
     def next_revision(self, now: datetime, turn: int | None) -> int:
         """Note a change at `turn`, or with None one that bears on every turn."""

@@ -9,10 +9,11 @@ from django.db.models import F, Min, Q
 
 from dashboard.agent_sessions.models import Turn
 from dashboard.agent_sessions.packing import Layout, ids_in, pack_layout, unpack_layout
+from dashboard.ingest import chains
 from dashboard.ingest.preparing import Prepared, Preparer
 from dashboard.ingest.session_rows import OpenSession, TurnRow
 from dashboard.problems import Problem
-from memory_core.events import Details, Snapshot
+from memory_core.events import Snapshot
 from memory_core.limits import MAX_TURN, MAX_WINDOW_MESSAGES
 from memory_core.window.blocks import WINDOW_FIELDS
 
@@ -31,6 +32,7 @@ def store_snapshot(
     try:
         existing = _existing(session, snapshot)
         draft = _draft(session, snapshot, prepared, existing.number if existing else snapshot.turn)
+        preparer.stored_messages.spend(sum(len(_as_list(value)) for value in draft.values()))
         if existing:
             _repeat(session, existing, snapshot, draft, prepared, preparer, now)
             return existing, False
@@ -62,6 +64,7 @@ def store_snapshot(
     )
     session.row.describe(snapshot, is_latest=number > session.row.last_turn)
     session.add_turn(turn)
+    chains.complete_later_turns(session, turn)
     catalog.trim([*ids, *response])
     return turn, True
 
@@ -85,7 +88,7 @@ def _repeat(
     now: datetime,
 ) -> None:
     """A stored turn came again. It may bring a response and usage, or a trace's whole window in place of a part."""
-    catalog, before = session.catalog, _details(turn)
+    catalog, before = session.catalog, turn.get_details()
     completes = before.incomplete and not snapshot.details.incomplete
     # Two instrumentations spell one call's window differently.
     if not completes and not snapshot.details.traced:
@@ -107,13 +110,14 @@ def _repeat(
         return
     tokens_before = turn.tokens
     if completes:
-        layout = _layout(draft, catalog.ids)
+        layout, details.awaits = _layout(draft, catalog.ids), ""
         turn.layout, turn.counted = pack_layout(layout), catalog.count(ids_in(layout))
     turn.response, turn.response_id, turn.details = response, snapshot.response_id or turn.response_id, details
     turn.reported = details.usage.input if details.usage else None
     turn.revision = session.next_revision(now, turn.number)
     session.row.describe(snapshot, is_latest=False)
     session.amend_turn(turn, tokens_before)
+    chains.complete_later_turns(session, turn)
 
 
 def _place(session: OpenSession, snapshot: Snapshot, time: datetime) -> int:
@@ -134,13 +138,9 @@ def _draft(session: OpenSession, snapshot: Snapshot, prepared: Prepared, number:
     draft: Draft = dict(prepared.window)
     if snapshot.base is not None:
         _copy_from_base(draft, session, snapshot)
-    if snapshot.previous_response_id:
-        previous = session.find_turn("response_id", snapshot.previous_response_id)
-        _continue(draft, previous, snapshot, is_start=not session.row.turn_count or number == 1)
-    elif snapshot.details.conversation:
-        previous = session.find_turn("number", number - 1 if number else session.row.last_turn)
-        if previous and _details(previous).conversation == snapshot.details.conversation:
-            _continue(draft, previous, snapshot, is_start=False)
+    if history := chains.history_of(session, snapshot, number):
+        draft["input"] = [*history, *_as_list(draft.get("input", []))]
+        _check_length("input", draft["input"])
     return {name: draft[name] for name in WINDOW_FIELDS if name in draft}
 
 
@@ -171,23 +171,9 @@ def _expand(name: str, items: list[bytes | range], base: int | list[int] | None)
     return expanded
 
 
-def _continue(draft: Draft, previous: TurnRow | None, snapshot: Snapshot, is_start: bool) -> None:
-    """The provider holds the earlier part of the window. Where Lapse was never sent it, the snapshot is partial."""
-    if previous:
-        earlier = unpack_layout(previous.layout).get("input", [])
-        draft["input"] = [*_as_list(earlier), *previous.response, *_as_list(draft.get("input", []))]
-        _check_length("input", draft["input"])
-    elif not is_start:
-        snapshot.details = msgspec.structs.replace(snapshot.details, incomplete=True)
-
-
 def _check_length(name: str, items: list[Any]) -> None:
     if len(items) > MAX_WINDOW_MESSAGES:
         raise Problem(413, f"{name}: more than {MAX_WINDOW_MESSAGES:,} items", name)
-
-
-def _details(turn: TurnRow) -> Details:
-    return turn.details if isinstance(turn.details, Details) else msgspec.convert(turn.details, Details)
 
 
 def _digests(draft: Draft) -> Iterator[bytes]:

@@ -90,7 +90,7 @@ async def _store(socket: WebSocket, messages: list[bytes]) -> tuple[Project | No
         project = await intake.authorize(socket)
         with intake.Share() as share:
             share.take(sum(map(len, messages)))
-            return project, await store_async(project, lambda: map(read_or_refuse, messages)), None
+            return project, await store_async(project, lambda: map(read_or_refuse, messages), share.bytes), None
     except problems.EXPECTED as error:
         problem = problems.as_problem(error)
         return None, [problem] * len(messages), problem

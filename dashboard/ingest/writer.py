@@ -14,7 +14,7 @@ from dashboard.accounts.models import Project
 from dashboard.ingest.preparing import Prepared, Preparer
 from dashboard.ingest.store import Outcome, Request, Store
 from dashboard.problems import Problem, as_problem
-from memory_core.errors import BadInput
+from memory_core.errors import BadInput, RequestTooLarge
 from memory_core.events import Event
 
 logger = logging.getLogger(__name__)
@@ -22,13 +22,18 @@ T = TypeVar("T")
 
 # A commit stops taking further requests at this many events, which bounds everybody's wait.
 EVENTS_PER_COMMIT = 100
+# A request with more events is committed in parts, between which other senders have their turn.
+EVENTS_PER_PART = 500
 PREPARING_THREADS = 4
+# Requests past this size queue for threads of their own, so that they hold up nobody else.
+LARGE_BYTES, LARGE_THREADS = 2 << 20, 2
 
 Events = Iterable[Event | BadInput]
 _Job = tuple[Request, Future[list[Outcome]]]
 
 _jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
 _preparing = ThreadPoolExecutor(PREPARING_THREADS, "prepare")
+_preparing_large = ThreadPoolExecutor(LARGE_THREADS, "prepare-large")
 _starting = threading.Lock()
 
 
@@ -39,10 +44,10 @@ def store(project: Project, events: Events) -> list[Outcome]:
     return done.result()
 
 
-async def store_async(project: Project, read: Callable[[], Events]) -> list[Outcome]:
-    """As `store`. `read` parses the request, off the event loop."""
+async def store_async(project: Project, read: Callable[[], Events], size: int) -> list[Outcome]:
+    """As `store`. `read` parses the request's `size` bytes, off the event loop."""
     done: Future[list[Outcome]] = Future()
-    _preparing.submit(_prepare, project, read, done)
+    (_preparing_large if size > LARGE_BYTES else _preparing).submit(_prepare, project, read, done)
     return await asyncio.wrap_future(done)
 
 
@@ -67,12 +72,32 @@ def _prepare(project: Project, read: Callable[[], Events], done: Future[list[Out
         return
     with _starting:
         _writer_thread()
-    _jobs.put((request, done))
+    if len(request.events) > EVENTS_PER_PART:
+        _queue_next_part(request, [], done)
+    else:
+        _jobs.put((request, done))
+
+
+def _queue_next_part(request: Request, outcomes: list[Outcome], done: Future[list[Outcome]]) -> None:
+    def go_on(part: Future[list[Outcome]]) -> None:
+        if error := part.exception():
+            done.set_exception(error)
+        else:
+            _queue_next_part(request, outcomes + part.result(), done)
+
+    if events := request.events[len(outcomes) : len(outcomes) + EVENTS_PER_PART]:
+        part: Future[list[Outcome]] = Future()
+        part.add_done_callback(go_on)
+        _jobs.put((Request(request.preparer, events), part))
+    else:
+        done.set_result(outcomes)
 
 
 def _prepared(preparer: Preparer, event: Event | BadInput) -> Prepared | Problem:
     try:
         return as_problem(event) if isinstance(event, BadInput) else preparer.prepare(event)
+    except RequestTooLarge:
+        raise
     except BadInput as error:
         return as_problem(error)
 

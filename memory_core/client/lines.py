@@ -144,16 +144,18 @@ def _runs(items: list[bytes], before: list[bytes]) -> list[bytes | range]:
         items[: len(before)] = before
         return [range(len(before)), *items[len(before) :]]
     places = {item: place for place, item in enumerate(before)}
+    # The server lets each item of the base be copied once.
+    unused: list[bytes | None] = [*before, None]
     runs: list[bytes | range] = []
     index = 0
     while index < len(items):
-        if (start := places.get(items[index])) is None:
+        if (start := places.get(items[index])) is None or unused[start] is None:
             runs.append(items[index])
             index += 1
             continue
         stop = start
-        while index < len(items) and stop < len(before) and items[index] == before[stop]:
-            items[index] = before[stop]
+        while index < len(items) and items[index] == unused[stop]:
+            items[index], unused[stop] = before[stop], None
             index, stop = index + 1, stop + 1
         runs.append(range(start, stop))
     return runs

@@ -20,11 +20,12 @@ _SIGNATURES = {
     "SUQz": "audio",
     "T2dnUw": "audio",
 }
-_CLUES = (";base64,", *_SIGNATURES)
+_CLUES = (";base64,", '"data":', *_SIGNATURES)
 _BASE64 = rf"[A-Za-z0-9+/_-]{{{MIN_ENCODED_CHARS},}}={{0,2}}"
 _IN_TEXT = re.compile(
     rf"data:(?P<type>\w{{1,20}})/[\w.+=;-]{{1,100}};base64,{_BASE64}"
     rf"|(?<![A-Za-z0-9+/_-])(?P<signature>{'|'.join(_SIGNATURES)}){_BASE64}"
+    rf'|(?P<key>"data": ?"){_BASE64}'
 )
 _WHOLE = re.compile(_BASE64)
 _DATA_KEYS = frozenset({"data", "base64", "b64_json", "blob", "bytes", "image", "screenshot", "file_data"})
@@ -44,8 +45,8 @@ def lift_from_text(role: str, text: str) -> tuple[str, list[Block]]:
     found: list[Block] = []
 
     def name(match: re.Match[str]) -> str:
-        found.append(block(role, match["type"] or _SIGNATURES[match["signature"]], match[0]))
-        return found[-1].text
+        found.append(block(role, match["type"] or _SIGNATURES.get(match["signature"], "media"), match[0]))
+        return (match["key"] or "") + found[-1].text
 
     if len(text) > MIN_ENCODED_CHARS and any(clue in text for clue in _CLUES):
         text = _IN_TEXT.sub(name, text)

@@ -15,7 +15,9 @@ def read(message: Json) -> list[Block]:
     name = first(message, "name", "tool_name")
     said = read_turn(role, message.get("content"), message.get("tool_call_id"), name, message.get("is_error"))
     if role != "assistant":
-        return said
+        # Ollama has a message's images beside its content.
+        images = message.get("images")
+        return said + [media.block(role, "image", image) for image in (images if isinstance(images, list) else ())]
     # A reply holds the audio itself, and the next request only its id.
     audio = object_in(message, "audio")
     return [
