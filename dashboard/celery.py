@@ -5,6 +5,9 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dashboard.settings")
+# Celery prefers these to its settings, and in a developer's shell they belong to another project.
+for name in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[name]
 
 TASK_MODULES = ["dashboard.agent_sessions.tasks", "dashboard.alerts.tasks", "dashboard.findings.tasks"]
 

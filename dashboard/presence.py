@@ -3,19 +3,24 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from typing import TYPE_CHECKING
 
-import redis
 from django.conf import settings
+
+# The client is slow to load, and the one-process mode never needs it.
+if TYPE_CHECKING:
+    from redis import Redis
 
 WORKER, SCHEDULER = "worker", "scheduler"
 LIFETIME_SECONDS = 10
 
 
 def announce(parts: Iterable[str]) -> None:
-    if settings.REDIS_URL:
-        with suppress(redis.RedisError):
-            for part in parts:
-                _client().set(_key(part), 1, ex=LIFETIME_SECONDS)
+    from redis import RedisError
+
+    with suppress(RedisError):
+        for part in parts:
+            _client().set(_key(part), 1, ex=LIFETIME_SECONDS)
 
 
 def is_running(part: str) -> bool:
@@ -28,5 +33,7 @@ def _key(part: str) -> str:
 
 
 @cache
-def _client() -> redis.Redis:
-    return redis.Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS)
+def _client() -> "Redis":
+    from redis import Redis
+
+    return Redis.from_url(settings.REDIS_URL, **settings.REDIS_OPTIONS)

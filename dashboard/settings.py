@@ -127,6 +127,8 @@ if REDIS_URL:
         "CONFIG": {"hosts": [{"address": REDIS_URL, **REDIS_OPTIONS}], "prefix": "lapse"},
     }
     CELERY_BROKER_URL = REDIS_URL
+    # Left to itself, Celery would not check the certificate.
+    CELERY_BROKER_USE_SSL = REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": "required"}
     CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "lapse:", **REDIS_OPTIONS}
 CELERY_TASK_DEFAULT_QUEUE = "analysis"
 CELERY_TASK_ROUTES = {

@@ -6,7 +6,9 @@ import time
 from collections.abc import Collection
 from functools import cache
 
-from dashboard import db
+from django.conf import settings
+
+from dashboard import db, presence
 
 logger = logging.getLogger(__name__)
 
@@ -58,6 +60,9 @@ def _send_forever() -> None:
             _sessions.clear()
             _alerts.clear()
         try:
+            # Without a worker they would only pile up in Redis.
+            if settings.REDIS_URL and not presence.is_running(presence.WORKER):
+                tasks = []
             for name, arguments in tasks:
                 app.send_task(name, arguments, expires=LIFETIME_SECONDS)
         except Exception as error:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NoReturn
 
 from celery import beat
+from django.conf import settings
 
 from dashboard import presence
 from dashboard.alerts.outbox import SENDING_THREADS
@@ -40,7 +41,8 @@ def run(*, scheduler: bool = True) -> NoReturn:
             threads[name] = threading.Thread(target=makers[name](), name=name, daemon=True)
         for name in stopped:
             threads[name].start()
-        presence.announce([presence.WORKER, presence.SCHEDULER] if scheduler else [presence.WORKER])
+        if settings.REDIS_URL:
+            presence.announce([presence.WORKER, presence.SCHEDULER] if scheduler else [presence.WORKER])
         time.sleep(WATCH_SECONDS)
 
 

@@ -28,7 +28,7 @@ REFUSED = (401, 403, 404, 405)
 PRIVATE = "confidential"
 
 # Open to all, and to all who are signed in. Neither kind shows or changes anything of a project's.
-PUBLIC = {"/healthz", "/api/v1/openapi.json", "/sign-in", "/sign-in/{token}", "/join/{token}"}
+PUBLIC = {"/sign-out", "/healthz", "/api/v1/openapi.json", "/sign-in", "/sign-in/{token}", "/join/{token}"}
 PERSONAL = {"/", "/account", "/projects/new"}
 # The walk would end its own visit.
 LAST = "/sign-out"
@@ -66,16 +66,18 @@ class Scene:
             "token": "unknown",
             "rule": self.project.sessions.get().facts.filter(kind="rule")[0].uid,
             **dict.fromkeys(("public_id", "name"), session),
-            **dict.fromkeys(("number", "turn"), eviction),
+            **dict.fromkeys(("number", "turn", "n"), eviction),
             **dict.fromkeys(("block_id", "block"), block),
             **dict.fromkeys(("uid", "finding"), finding),
             **dict.fromkeys(("alert_id", "alert"), alert),
             **dict.fromkeys(("delivery_id", "delivery"), delivery),
         }
         self.query = {"q": "tidy", "a": session, "b": session}
+        # Valid for most forms and endpoints, so that it is access that refuses them.
+        self.body = {"name": unique(), "verdict": "dismissed", "dismissed": True, "role": 3, "scope": "admin"}
 
     def paths(self):
-        ahead_of_django = [*routes.HTTP, "/p/{project_id}/upload"]
+        ahead_of_django = [*routes.HTTP, "/p/{project_id}/upload", "/healthz"]
         found = {*django_paths(get_resolver().url_patterns), *self.documented, *ahead_of_django}
         return sorted(found, key=lambda path: (path == LAST, path))
 
@@ -84,7 +86,8 @@ class Scene:
 
     def ask(self, client, method, path, **values):
         headers = {"X-CSRFToken": client.cookies["lapse_csrf"]}
-        return client.request(method, path.format_map(self.values | values), params=self.query, headers=headers)
+        body = {} if method in SAFE else {"json" if is_for_keys(path) else "data": self.body}
+        return client.request(method, path.format_map(self.values | values), params=self.query, headers=headers, **body)
 
     def admits(self, client, path):
         headers = {"Cookie": "; ".join(f"{name}={value}" for name, value in client.cookies.items())}

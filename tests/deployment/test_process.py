@@ -12,9 +12,10 @@ import pytest
 from dashboard.accounts.throttle import TRIES_PER_ADDRESS
 from dashboard.alerts.editing import MAX_TARGETS
 from dashboard.alerts.outbox import SENDING_THREADS, THREADS_FOR_FAILING
-from tests.support.deployment import OneProcess, alert_on
+from tests.support.deployment import OneProcess, alert_on, forgetful_turn
 from tests.support.receiver import Receiver
 from tests.support.server import Server, wait_for
+from tests.support.services import free_port
 
 DYING_SWEEP = """
 import os, threading
@@ -70,6 +71,12 @@ def test_a_signal_ends_the_server_quietly_while_a_target_hangs(tmp_path, receive
         server.process.send_signal(number)
         assert server.process.wait(8) == 0
         assert server.log.read_text() == ""
+
+
+def test_another_projects_celery_settings_are_ignored(tmp_path):
+    with Server(tmp_path, CELERY_BROKER_URL=f"redis://127.0.0.1:{free_port()}") as server:
+        server.api.post("snapshots", json=forgetful_turn("one", 1))
+        assert server.api.items("one", "findings")
 
 
 def test_behind_a_tls_proxy(tmp_path):
