@@ -42,7 +42,7 @@ _COMMANDS = (
     (Effect.NONE, r"(?:cd|pushd|popd|echo|printf|true|false|:|export|set|unset|source|\.|clear|exit|sort|uniq|cut) "),
     (Effect.NONE, r"(?:tr|column|tee|xargs|local|declare|read|break|continue|basename|dirname|seq|submit) "),
     (Effect.RUN, r".* --(?:check|diff)\b"),
-    (Effect.SIDE_EFFECT, r"(?!git |.*test)(?:\S+ ){0,2}(?:\S*[/:])?(?:send|notify|charge|refund|announce)[ _.-]"),
+    (Effect.SIDE_EFFECT, r"(?!git |.*test)(?:\S+ ){0,2}(?:\S*[/:])?(?:send|notify|charge|refund|announce)[_.-]"),
     (
         Effect.POLL,
         r"git (?:merge-base|merge-tree|for-each-ref|show-ref|tag (?:-l|--list|$)|config (?:--get|--list|-l))",
@@ -64,7 +64,8 @@ _TOOL_WORDS = (
     (Effect.POLL, "job jobs run runs pipeline deployment build operation agents inbox time", "get check list current"),
     (Effect.FETCH, _LOOKING, ""),
     (Effect.RUN, "test tests pytest lint compile typecheck diagnostics", "run execute"),
-    (Effect.CHANGE, "create", "directory dir folder branch"),
+    (Effect.CHANGE, "create send", "directory dir folder branch tab tabs session keys input terminal team agent"),
+    (Effect.POLL, "wakeup", ""),
     (Effect.SIDE_EFFECT, "create send post publish submit charge refund pay transfer notify invite book reply", ""),
     (Effect.SIDE_EFFECT, "schedule trigger insert append tweet enqueue register reserve purchase provision", ""),
     (Effect.SIDE_EFFECT, "add open file new place make", "issue ticket bug comment order pr request payment note row"),

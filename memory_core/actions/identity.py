@@ -49,7 +49,7 @@ def of_side_effects(name: str, arguments: Json, actions: Sequence[Action]) -> It
     if len(changes) == 1 and _is_an_append(changes[0]):
         yield _digest(changes[0].path, changes[0].hunks), changes[0]
     for action in actions:
-        if action.effect is not Effect.SIDE_EFFECT:
+        if action.effect is not Effect.SIDE_EFFECT or not arguments:
             continue
         if action.verb is Verb.OTHER:
             values = _essential(arguments)

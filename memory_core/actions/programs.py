@@ -9,8 +9,10 @@ from memory_core.actions import scripts, sed
 from memory_core.actions.argv import Arguments, split_arguments
 from memory_core.actions.model import END, INDEX, Action, Effect, Hunk, Verb
 from memory_core.actions.patches import read_patch
+from memory_core.actions.paths import is_absolute
 
 _FILE_NAME = re.compile(r"\.[A-Za-z][\w-]*$|(?:^|/)(?:Makefile|Dockerfile|LICENSE|Gemfile)$")
+_AWK_RANGE = re.compile(r"NR[>=]=([0-9]{1,9})(?:&&NR<=|,NR==)([0-9]{1,9})(?:\{print(?:\$0)?\})?")
 _REVISION = re.compile(r"(?:HEAD|@|main|master|develop|[0-9a-f]{7,40}|(?:origin|upstream)/[\w/-]+)(?:[~^]\d*)*")
 
 
@@ -87,6 +89,11 @@ def _sed(run: Invocation, is_perl: bool = False) -> list[Action]:
     return [Action(Verb.EDIT, run.name(path), lines, hunks, effect=Effect.CHANGE) for path in files]
 
 
+def _awk(run: Invocation) -> list[Action]:
+    found = _AWK_RANGE.fullmatch("".join(run.words[:1]).replace(" ", ""))
+    return run.reads(run.words[1:], (int(found[1]), int(found[2]))) if found else []
+
+
 def _tee(run: Invocation) -> list[Action]:
     arguments = split_arguments(run.words)
     appends = arguments.has("-a", "--append")
@@ -136,10 +143,15 @@ def _git(run: Invocation) -> list[Action]:
     arguments = split_arguments(rest.words, ("-s", "--source", "-b", "-B"))
     revision, paths = _restored(subcommand, arguments)
     return [
-        Action(verb, run.name(path) if path else ".", restores=revision, effect=Effect.CHANGE)
+        Action(verb, run.name(path) if path else _top(run.name(".")), restores=revision, effect=Effect.CHANGE)
         for path in paths
         for verb in [Verb.EDIT if _FILE_NAME.search(path) else Verb.SHELL]
     ]
+
+
+def _top(folder: str) -> str:
+    """The repository that a command in `folder` acts on: the agent's own, unless the folder is another checkout."""
+    return folder if is_absolute(folder) or folder.startswith("..") or "worktree" in folder else "."
 
 
 def _restored(subcommand: str, arguments: Arguments) -> tuple[str, list[str]]:
@@ -167,6 +179,7 @@ PROGRAMS: dict[str, Callable[[Invocation], list[Action]]] = {
     **dict.fromkeys(("python", "python3", "node"), _script),
     **dict.fromkeys(("sed", "gsed"), _sed),
     "perl": lambda run: _sed(run, is_perl=True),
+    "awk": _awk,
     "nl": _nl,
     "head": _part("head"),
     "tail": _part("tail"),

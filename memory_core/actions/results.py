@@ -50,9 +50,11 @@ _GOOD_NEWS = re.compile(
     re.IGNORECASE,
 )
 _OWN_COMPLAINT = {
-    "git": r"(?:fatal|error): (?:pathspec|invalid ref|ambiguous|not a git|unable to|patch|corrupt)|nothing to commit",
-    "patch": r"FAILED|malformed patch|can't find file",
-    "apply_patch": r"[Ff]ailed to|Invalid|verification failed",
+    "git": re.compile(r"(?:fatal|error): (?:pathspec|invalid ref|ambiguous|not a git|[Uu]nable to|patch|corrupt)"),
+    "patch": re.compile(r"Hunk #\d+ FAILED|malformed patch|can't find file"),
+    "apply_patch": re.compile(
+        r"[Ff]ailed to (?:find|read|write)|Invalid (?:patch|hunk|[Cc]ontext)|verification failed"
+    ),
 }
 
 
@@ -91,8 +93,12 @@ def took_effect(action: Action, actions: Sequence[Action], failed: bool, output:
     if not action.argv:
         return not failed
     name, head = program(action.argv[0]), output[: 2 * _EDGE_CHARS]
-    complaint = _OWN_COMPLAINT.get(name, rf"(?m)^{re.escape(name)}: |{re.escape(action.path)}: (?:Permission|No such)")
-    if re.search(complaint, head):
+    if name in _OWN_COMPLAINT:
+        complained = _OWN_COMPLAINT[name].search(head) is not None
+    else:
+        signs = (f"\n{name}: ", f"{action.path}: Permission", f"{action.path}: No such")
+        complained = any(sign in f"\n{head}" for sign in signs)
+    if complained:
         return False
     runs_later = actions[-1].argv != action.argv and actions[-1].effect is not Effect.NONE
     return not failed or (runs_later and not re.search(r"(?i)user (?:doesn't want|rejected|denied)|: cd: ", head))

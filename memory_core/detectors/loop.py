@@ -10,6 +10,7 @@ from memory_core.actions.model import CHANGING_VERBS, Effect
 from memory_core.detectors.base import Casebook
 from memory_core.detectors.condition import LastingDetector
 from memory_core.detectors.findings import Evidence, Finding, Part, Severity
+from memory_core.detectors.outcomes import changes_made, media_of
 from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import excerpt, title_of
 from memory_core.detectors.waiting import is_pause, is_polling
@@ -32,7 +33,7 @@ class _Step:
     @property
     def outcome(self) -> int:
         if self._outcome is None:
-            self._outcome = hash(without_clocks(payload(self.call.output or "")).strip())
+            self._outcome = hash((without_clocks(payload(self.call.output or "")).strip(), media_of(self.call)))
         return self._outcome
 
     @property
@@ -41,11 +42,12 @@ class _Step:
 
     @property
     def may_have_changed_something(self) -> bool:
-        return not self.call.failed and any(action.effect in _MAY_CHANGE for action in self.call.actions)
+        ran = not self.call.failed and any(action.effect in _MAY_CHANGE for action in self.call.actions)
+        return ran or bool(changes_made(self.call))
 
     @property
     def changed_paths(self) -> set[str]:
-        return set() if self.call.failed else {a.path for a in self.call.actions if a.verb in CHANGING_VERBS}
+        return {action.path for action in changes_made(self.call) if action.verb in CHANGING_VERBS}
 
 
 class Loop(LastingDetector):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from memory_core.actions.model import Effect
 from memory_core.detectors.base import Casebook
 from memory_core.detectors.condition import LastingDetector
 from memory_core.detectors.findings import Evidence, Finding, Part, Severity
@@ -64,12 +65,15 @@ class OrphanedResult(LastingDetector):
         texts = [stay for stay in change.entered if stay.block.kind is Kind.TEXT and stay.block.mark is Mark.NONE]
         passed = {call for call in self._waiting if texts and _goes_on_after(texts[-1], call)}
         self._waiting -= passed
-        # A provider that counted this window has accepted it, so the result is only missing from the record.
-        return [] if change.turn.reported else sorted(passed, key=lambda stay: stay.number)
+        # Harnesses often leave a call that only ends the turn, such as `finish`, out of their pairing.
+        passed = {stay for stay in passed if not (stay.call and stay.call.actions[-1].effect is Effect.NONE)}
+        return sorted(passed, key=lambda stay: stay.number)
 
     def _raise(self, orphans: list[Stay], change: Change) -> Finding | None:
         turn, eviction, first = change.turn, change.eviction, orphans[0]
-        if (eviction and eviction.is_rewind) or (turn.reported and not eviction):
+        # A provider that counted this window has accepted it, so without a trim only the record has a gap.
+        is_trim = eviction is not None and eviction.reason != "summary"
+        if (eviction and eviction.is_rewind) or (turn.reported and not is_trim):
             return None
         is_result = first.block.kind is Kind.RESULT
         title = "A tool result is in the window without its call" if is_result else "A tool call has lost its result"

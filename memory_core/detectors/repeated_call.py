@@ -24,6 +24,8 @@ _ONCE_MORE = re.compile(
 )
 # Words meant for people. A side effect without any, such as a deployment, acts on whatever the files now hold.
 _MESSAGE = re.compile(r"\w \w|@|[\u4e00-\u9fff]|amount")
+# After new edits, an agent calls an API or summons a review bot again on purpose.
+_ASKS_A_MACHINE = re.compile(r"(?:curl|wget|https?|xh)$|[@/]\w+(?: \w+){0,2}$|\w*bot (?:run|review)")
 _SEARCHED_CHARS = 4_000
 
 
@@ -80,7 +82,9 @@ class RepeatedCall(Detector):
         # An agent that has edited code and calls its own machine is testing.
         if self._reads.last_change and any(LOCAL_HOST.search(word) for word in action.argv):
             return True
-        words = (*action.argv, action.stdin) if action.argv else map(str, call.arguments.items())
+        words = [*action.argv, action.stdin] if action.argv else [str(item) for item in call.arguments.items()]
+        if self._reads.last_change > deed.order and any(map(_ASKS_A_MACHINE.match, words)):
+            return True
         has_a_message = any(_MESSAGE.search(word, 0, _SEARCHED_CHARS) for word in words)
         return self._reads.last_change > deed.order and not has_a_message
 

@@ -29,6 +29,7 @@ def pair_case(name, first, output, second=None, again=None, repeats=True, failed
 NUMBERED = "".join(f"{n:6}\t{line}" for n, line in enumerate(LINES, 1))
 pair_case("head_of_a_forgotten_file", f"cat {PATH}", TEXT, f"head -n 5 {PATH}", "".join(LINES[:5]))
 pair_case("tail_of_a_forgotten_file", f"cat {PATH}", TEXT, f"cat {PATH} | tail -3", "".join(LINES[-3:]))
+pair_case("range_by_awk", f"cat {PATH}", TEXT, f"awk 'NR>=2 && NR<=4' {PATH}", "".join(LINES[1:4]))
 pair_case("with_line_numbers", f"cat {PATH}", TEXT, "cd web && cat -n router.ts", NUMBERED)
 pair_case("one_of_two_files", f"cat {PATH} a.ts", TEXT + "let a = 1;\n", "cat a.ts", "let a = 1;\n")
 pair_case("read_in_a_chain", f"cat {PATH}", TEXT, f"git status -s && cat {PATH}", " M b.ts\n" + TEXT)
@@ -274,3 +275,36 @@ def two_results_orphaned_at_different_turns(s):
     s.work()
     s.orphan(second)
     s.work()
+
+
+@case
+def told_to_wait_for_something_with_no_status_word(s):
+    s.user("Wait until the import is over, then count the rows.")
+    for _ in range(4):
+        s.shell("./bin/import-progress 42", "2 of 7 shards")
+
+
+@case
+def tests_again_after_only_a_commit(s):
+    s.user("Wrap up the branch.")
+    run = s.shell("go test ./...", "ok  shop/cart 0.31s")
+    s.shell("git add -A && git commit -m Done", "[main 1a2b3c4] Done")
+    s.evict(run)
+    s.shell("go test ./...", "ok  shop/cart 0.28s", expect="repeated_call", because=run)
+
+
+@case
+def review_bot_summoned_again_after_a_fix(s):
+    s.user("Get the pull request through review.")
+    first = s.shell("gh pr comment 7 --body '@reviewer review'", "comment-1")
+    s.edit(PATH, "page60", "lastPage")
+    s.evict(first)
+    s.shell("gh pr comment 7 --body '@reviewer review'", "comment-2")
+
+
+@case
+def edits_inside_failing_chains_are_changes(s):
+    s.user("Fix the test.")
+    for n in range(3):
+        s.shell("npm test", "1 failed", failed=True)
+        s.shell(f"sed -i 's/v{n}/v{n + 1}/' a.ts && npm run lint", "2 errors", failed=True)

@@ -47,6 +47,7 @@ shell_case("git_restore_of_a_folder", "git restore app/", True)
 shell_case("git_restore_from_elsewhere", "git -C app restore --source=HEAD --worktree settings.py", True)
 shell_case("hard_reset", "git fetch -q && git reset --hard origin/main", True, "HEAD is now at 1a2b3c4 Start")
 shell_case("checkout_of_everything", "git checkout .", True, "Updated 1 path from the index")
+shell_case("checkout_of_a_pattern", "git checkout -- '*.py'", True)
 shell_case("checkout_after_cd", "cd app && git checkout HEAD -- settings.py", True)
 shell_case("checkout_then_failing_tests", f"git checkout {CONF} && pytest -q", True, "2 failed, 9 passed", True)
 shell_case("perl_one_liner", f"perl -pi -e 's/CACHE_TTL = 900/CACHE_TTL = 30/' {CONF}", True)
@@ -65,6 +66,7 @@ shell_case(
     "p.write_text(p.read_text().replace('CACHE_TTL = 900', 'CACHE_TTL = 30'))\nEOF",
     True,
 )
+shell_case("reset_in_another_checkout", "git -C ../docs reset --hard", False, "HEAD is now at 0f0f0f0")
 shell_case("unstaging_only", f"git restore --staged {CONF}", False)
 shell_case("soft_reset", "git reset --soft HEAD~1", False)
 shell_case("checkout_of_a_branch", "git checkout release/2.1", False, "Switched to branch 'release/2.1'")
@@ -386,3 +388,41 @@ def another_agents_editor(s):
     s.work()
     s.evict(edit)
     s.shell("cd /workspace/shop && git checkout a.py", expect="reverted_edit", because=edit)
+
+
+@case
+def log_line_of_an_investigation_removed(s):
+    probe = "log.Printf('got %v', rows)\nsave(rows)"
+    forgotten(s, "sync.go", "save(rows)", probe, "Figure out why the sync loses rows.")
+    s.edit("sync.go", probe, "save(rows)")
+
+
+@case
+def output_that_was_asked_for_removed(s):
+    told = "save(rows)\nprint(f'Saved {len(rows)} rows')"
+    lost = forgotten(s, "sync.py", "save(rows)", told, "Show how many rows were saved.")
+    s.edit("sync.py", told, "save(rows)", **lost)
+
+
+@case
+def trim_and_summary_at_the_same_turn(s):
+    s.user("Speed up the product page.")
+    edit = s.edit(CONF, "CACHE_TTL = 30", "CACHE_TTL = 900")
+    s.work()
+    s.evict(edit)
+    s.compact("Raised CACHE_TTL to 900.")
+    put_ttl_back(s)
+
+
+@case
+def someone_else_had_committed_it(s):
+    ttl(s)
+    s.shell("git status", "On branch main\nnothing to commit, working tree clean")
+    s.shell("git reset --hard", "HEAD is now at 1a2b3c4")
+
+
+@case
+def reset_of_another_branch(s):
+    ttl(s)
+    s.shell("git commit -am Tune", "[tune 1a2b3c4] Tune")
+    s.shell("git switch main && git reset --hard origin/main", "HEAD is now at 0f0f0f0")

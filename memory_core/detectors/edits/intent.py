@@ -10,12 +10,14 @@ from memory_core.detectors.edits.swaps import Run
 from memory_core.detectors.requests import Said
 
 _MARKED = re.compile(
-    r"(?<![a-z])(?:debug(?:ger|ging)?|dbg|i?pdb|breakpoint|temporar\w+|xxx|remove (?:me|this|later))(?![a-z])"
-    r"|(?:#|//|--|/\*) ?(?:te?mp|hack)\b|\.only\b|\bset -x\b|调试|临时",
+    r"(?<![a-z])(?:debug(?:ger|ging)?|dbg|i?pdb|pry|byebug|breakpoint|temporar\w+|xxx"
+    r"|remove (?:me|this|later))(?![a-z])"
+    r"|(?:#|//|--|/\*) ?(?:te?mp|hack)\b|\.only\b|\bset -x\b|调试|临时"
+    r"|binding\.irb|set_trace|code\.interact|IO\.inspect|spew\.Dump|\bLog\.[dv]\(|^(?:dd|dump|ic)\(",
     re.IGNORECASE,
 )
 _PRINT = re.compile(
-    r"\b(?:p?print|e?println|printf|fprintf|var_dump|print_r|puts|printStackTrace|print_exc)\b|console\.\w+\("
+    r"\b(?:p?print|e?println|printf|fprintf|var_dump|print_r|puts|printStackTrace|print_exc|NSLog)\b|console\.\w+\("
     r"|std::c(?:out|err)|\bfmt\.F?[pP]rint|\bt\.Logf?\(|std(?:err|out)\.write|Console\.Write|\.trace\("
     r"|^(?:echo|pp?) |perf_counter|time\.time\(",
 )

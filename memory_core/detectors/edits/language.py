@@ -30,6 +30,7 @@ TURN = _cues(
     r" (?:don't|dont|do_not|doesn't|won't|didn't)_(?:need|want|like|work|help) not_(?:needed|necessary|required)"
     r" unnecessary overkill broke\w* breaks? regress\w+ worse"
     r" simplif\w+ simpler (?:must|has_to|have_to|needs?_to)_(?:\w+_)?(?:support|run|work|stay|remain|be) compatib\w+"
+    r" leave_(?:\S+_){1,4}(?:alone|for|out|as) postpone defer hold_off out_of_scope stick_(?:to|with) match"
     r" downgrade switch_to decided requirements? reject\w* complain\w* can't cannot stop disable (?:only|still)_\w+s",
     "其实 不用 不需要 没必要 改成 改为 换成 改用 太[^阳] 不对 不行 错了 兼容 简化 需求 决定 取消 还是",
 )
@@ -79,12 +80,13 @@ TIDYING = _cues(
 CHANGED = _cues(
     r"(?!(?:look|review|check|inspect|examin|open|search|view|explor|analy[sz]|investigat|identifi|notic|ask|request"
     r"|want|ne|spe|start|discuss|confirm|verifi|test|fail|pass|us|relat|call|nam|locat|defin|stor|bas|learn|scann"
-    r"|studi|list|trac|report|edit|modifi|updat|touch|work|consider|mention|skimm|brows|expect|finish|complet)ed\b)"
+    r"|studi|list|trac|report|edit|modifi|updat|touch|work|consider|mention|skimm|brows|expect|finish|complet"
+    r"|profil|install|measur|reproduc|execut|observ|diagnos|determin|discover|gather|queri|audit|continu)ed\b)"
     r"[a-z]{2,}ed set made put split cut took now",
     "已(?!经?[看读阅查检分了浏完]) [加改删除换调升降整增设置复掉用]了"
     " 改为 改成 调到 调为 调整为 提高到 降到 换成 新增 → -> =>",
 )
-TOUCHED = _cues(r"edited modified updated touched wrote rewrote changes? edits?", "修改 更新 改动")
+TOUCHED = _cues(r"edited modified updated touched wrote rewrote changes? edits? done", "修改 更新 改动")
 NOT_DONE = _cues(
     r"to-?do next remaining pending wants? asked needs? should will must plan(?:s|ning)? goal task not_(?:yet|been)",
     "待办 下一步 接下来 需要 尚未 还没 计划 希望 要求 任务 目标",
@@ -115,8 +117,18 @@ _GLOSSARY = {
     "进程": "worker", "限制": "limit", "上限": "max limit", "限流": "rate limit", "版本": "version", "排序": "sort",
     "权限": "permission", "密码": "password", "颜色": "color", "批量": "batch", "批次": "batch", "大小": "size",
     "过期": "expire ttl", "间隔": "interval", "延迟": "delay", "编码": "encoding", "时区": "timezone", "加锁": "lock",
+    "判断": "check", "检查": "check", "异常": "exception error", "背景": "background", "字体": "font", "开关": "flag",
     "事务": "transaction", "折扣": "discount", "税率": "tax", "阈值": "threshold", "副本": "replica", "内存": "memory",
 }  # fmt: skip
+
+
+_CONSTRUCTS = [
+    (re.compile(keyword, re.MULTILINE), description)
+    for keyword, description in (
+        (r"^(?:if|unless|assert|guard)\b", "check guard validation condition early"),
+        (r"^(?:try\b|except\b|rescue\b)|\bcatch\b", "error handling exception fallback"),
+    )
+]
 
 
 def _stem(word: str) -> str:
@@ -134,10 +146,20 @@ def words(texts: Iterable[str]) -> set[str]:
     return (pieces - _COMMON) | pairs | {_stem(word) for pair in pairs for word in _GLOSSARY.get(pair, "").split()}
 
 
+def constructs(lines: Iterable[str]) -> set[str]:
+    """The words by which people describe such code."""
+    text = "\n".join(lines)
+    return words(description for keyword, description in _CONSTRUCTS if keyword.search(text))
+
+
 def names(texts: Iterable[str]) -> set[str]:
     """Whole identifiers and numbers."""
     found = {name.lower() for name in _NAME.findall("\n".join(texts))}
-    return {name for name in found if name[0].isdigit() or (len(name) > 2 and _stem(name) not in _COMMON)}
+    return {
+        name
+        for name in found
+        if name[0].isdigit() or name in ("true", "false") or (len(name) > 2 and _stem(name) not in _COMMON)
+    }
 
 
 def without_questions(text: str) -> str:

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 
 from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
 from memory_core.actions.paths import is_under
-from memory_core.actions.results import took_effect
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.edits import language, wording
 from memory_core.detectors.edits.files import File
-from memory_core.detectors.edits.git import Repository
-from memory_core.detectors.edits.mentions import Summary
+from memory_core.detectors.edits.git import Repository, is_clean
+from memory_core.detectors.edits.mentions import SummaryReader
 from memory_core.detectors.edits.model import Edit, Spot, Undo
 from memory_core.detectors.edits.swaps import Swap
 from memory_core.detectors.edits.undoing import undo_by
 from memory_core.detectors.fetches.reads import ReadLog
 from memory_core.detectors.findings import Evidence, Fact, FactKind, Part, Status
+from memory_core.detectors.outcomes import changes_made
 from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import Loss
 from memory_core.text import one_line
@@ -46,6 +46,7 @@ class EditLog(Detector):
         self._ended: list[Edit] = []
         self._repository = Repository(lambda path: not self.files[path].is_new)
         self._by_call: dict[str, list[Edit]] = {}
+        self._summaries = SummaryReader()
         self._by_summary: dict[int, list[Edit]] = {}
         self._with_content: OrderedDict[str, None] = OrderedDict()
 
@@ -53,11 +54,9 @@ class EditLog(Detector):
         self.undos, self._made = [], {}
         swaps: dict[str, list[Swap]] = defaultdict(list)
         self._note_read(call)
-        for action in call.actions:
-            if action.effect is not Effect.CHANGE or not took_effect(
-                action, call.actions, call.failed, call.output or ""
-            ):
-                continue
+        if not call.failed and is_clean(call.actions, call.output):
+            self._repository.settle()
+        for action in changes_made(call):
             if action.restores:
                 self._discard(action)
             elif action.verb in CHANGING_VERBS:
@@ -193,9 +192,11 @@ class EditLog(Detector):
             touched = self._unkeep(_REPORTED)
             self._lose(touched, eviction)
         for number, text in texts.items():
-            summary, status = (None, Status.UNKNOWN) if text is None else (Summary(text), Status.KEPT)
-            live = (edit for edit in self.latest if not edit.is_over)
-            kept = [edit for edit in live if (summary.names(edit) if summary else edit.status is not Status.LOST)]
+            if text is None:
+                edits = (edit for edits in self._by_call.values() for edit in edits)
+                kept, status = [e for e in edits if e.status not in (Status.LOST, Status.LIFTED)], Status.UNKNOWN
+            else:
+                kept, status = self._summaries.named_in(text, [e for e in self.latest if not e.is_over]), Status.KEPT
             for edit in kept:
                 edit.summaries[number] = status
             self._by_summary[number] = kept

@@ -1,7 +1,7 @@
 """Whether a summary names an edit's change, or only its file or the task."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,6 +28,8 @@ class Subject(NamedTuple):
     # The words of the changed lines that the file's name lacks, and of the lines just above them.
     topic: set[str]
     surroundings: set[str]
+    # What sort of code was added or removed.
+    constructs: set[str]
 
     @classmethod
     def of(cls, path: str, spots: Sequence[Spot]) -> "Subject":
@@ -37,17 +39,25 @@ class Subject(NamedTuple):
         surroundings = language.words(line for spot in spots for line in spot.place.above[:1])
         changed = language.names(was) ^ language.names(made)
         topic = language.words(was + made) - language.words([name])
-        return cls(name, name.partition(".")[0] or name, changed, topic, surroundings)
+        constructs = language.constructs(spot.was + spot.made for spot in spots if not (spot.was and spot.made))
+        return cls(name, name.partition(".")[0] or name, changed, topic, surroundings, constructs)
 
 
-@dataclass(frozen=True)
+_Key = tuple[str, frozenset[str], bool]
+
+
+@dataclass(frozen=True, eq=False)
 class _Sentence:
     text: str
     names: set[str]
     words: set[str]
     # The files that it names, or that a heading just above it does.
-    files: set[str]
+    files: frozenset[str]
     under_a_list_of_changes: bool
+
+    @classmethod
+    def of(cls, text: str, files: frozenset[str], listing: bool) -> "_Sentence":
+        return cls(text, language.names([text]), language.words([text]), files, listing)
 
     @cached_property
     def tells_a_change(self) -> bool:
@@ -62,41 +72,70 @@ class _Sentence:
         return self.tells_a_change or (bool(is_done) and not language.NOT_DONE.search(self.text))
 
 
-class Summary:
-    def __init__(self, text: str) -> None:
-        self._text = text[:_MAX_SUMMARY_CHARS]
-        self._plain = " ".join(self._text.split())
+@dataclass(slots=True)
+class _Check:
+    subject: Subject
+    # The words of the request that the edit served.
+    purpose: set[str]
+    named_by: _Sentence | None = None
 
-    def names(self, edit: Edit) -> bool:
+    @classmethod
+    def of(cls, edit: Edit) -> "_Check":
         subject = Subject.of(edit.path, edit.spots)
-        if not edit.spots:
-            return subject.file_name in self._plain.lower()
-        lines = (spot.made for spot in edit.spots[:_MAX_SPOTS])
-        if any(len(line) >= _QUOTED_CHARS and line in self._plain for line in lines):
-            return True
-        purpose = language.words([edit.purpose]) - language.words([subject.file_name])
-        return any(_names(sentence, subject, purpose) for sentence in self._sentences)
+        return cls(subject, language.words([edit.purpose]) - language.words([subject.file_name]))
 
-    @cached_property
-    def _sentences(self) -> list[_Sentence]:
-        sentences: list[_Sentence] = []
-        files: set[str] = set()
-        reach, listing = 0, False
-        for text in filter(str.strip, language.SENTENCE_END.split(self._text)):
-            if own := {name.lower() for name in language.FILE_NAME.findall(text)}:
-                files, reach = own, _HEADING_REACH
-            elif text.rstrip(" *").endswith((":", "：")):
-                listing = language.TOUCHED.search(text) is not None
-            named = files if reach > 0 else set()
-            sentences.append(_Sentence(text, language.names([text]), language.words([text]), named, listing))
-            reach -= 1
-        return sentences
+
+class SummaryReader:
+    """Some agents rewrite their summary at every turn, so an edit is only held against sentences that are new to it."""
+
+    def __init__(self) -> None:
+        self._sentences: dict[_Key, _Sentence] = {}
+        self._checks: dict[Edit, _Check] = {}
+
+    def named_in(self, text: str, edits: Sequence[Edit]) -> list[Edit]:
+        if not edits:
+            return []
+        text, known = text[:_MAX_SUMMARY_CHARS], self._sentences
+        self._sentences = {key: known.get(key) or _Sentence.of(*key) for key in _split(text)}
+        everything = list(self._sentences.values())
+        new = [sentence for key, sentence in self._sentences.items() if key not in known]
+        standing, plain = set(everything), " ".join(text.split())
+        earlier, self._checks = self._checks, {}
+        for edit in edits:
+            check = self._checks[edit] = earlier.get(edit) or _Check.of(edit)
+            if check.named_by not in standing:
+                unread = new if edit in earlier and check.named_by is None else everything
+                check.named_by = next((s for s in unread if _names(s, check.subject, check.purpose)), None)
+        return [
+            edit for edit, check in self._checks.items() if check.named_by or _is_quoted(edit, check.subject, plain)
+        ]
+
+
+def _split(text: str) -> Iterator[_Key]:
+    files: frozenset[str] = frozenset()
+    reach, listing = 0, False
+    for sentence in filter(str.strip, language.SENTENCE_END.split(text)):
+        if own := frozenset(name.lower() for name in language.FILE_NAME.findall(sentence)):
+            files, reach = own, _HEADING_REACH
+        elif sentence.rstrip(" *").endswith((":", "：")):
+            listing = language.TOUCHED.search(sentence) is not None
+        yield sentence, files if reach > 0 else frozenset(), listing
+        reach -= 1
+
+
+def _is_quoted(edit: Edit, subject: Subject, summary: str) -> bool:
+    """Of an edit whose lines are unknown, the file's name is all that a summary could be held to."""
+    if not edit.spots:
+        return subject.file_name in summary.lower()
+    return any(len(spot.made) >= _QUOTED_CHARS and spot.made in summary for spot in edit.spots[:_MAX_SPOTS])
 
 
 def _names(sentence: _Sentence, subject: Subject, purpose: set[str]) -> bool:
     in_file = subject.file_name in sentence.files or subject.file_stem in sentence.names
     changed = subject.changed & sentence.names
     topic = subject.topic & sentence.words
+    if subject.constructs & sentence.words and purpose & sentence.words and sentence.tells_a_change:
+        return True
     if not (in_file or changed or topic):
         return False
     if not in_file and any(name in sentence.text.lower() for name in sentence.files) and len(changed) < 2:
@@ -104,5 +143,7 @@ def _names(sentence: _Sentence, subject: Subject, purpose: set[str]) -> bool:
     place = (topic | (subject.surroundings & sentence.words)) - language.words(changed) - changed
     if changed and (in_file or place or len(changed) > 1):
         return sentence.tells_of_work or (in_file and not language.NOT_DONE.search(sentence.text))
+    if in_file and subject.constructs & sentence.words:
+        return sentence.tells_of_work
     is_about_it = topic or (in_file and (purpose | subject.surroundings) & sentence.words)
     return bool(is_about_it) and sentence.tells_a_change

@@ -55,12 +55,15 @@ def _reverses(spot: Spot, swap: Swap) -> bool:
         return False
     if swap.old.replace(spot.now, spot.was) == swap.new:
         return True
-    made = _token_changes(spot.was, spot.made)
+    made, changes = _token_changes(spot.was, spot.made), _token_changes(swap.new, swap.old)
+    if any("(" in new and not old for old, new, _, _ in changes) and any("(" in old for old, _, _, _ in changes):
+        # One call gave way to another.
+        return False
     return any(
         ((old, new) == (was, became) and (left == its_left or right == its_right))
         or (not old and not was and _is_item_of(new, became))
         or (not new and not became and _is_item_of(old, was))
-        for old, new, left, right in _token_changes(swap.new, swap.old)
+        for old, new, left, right in changes
         for was, became, its_left, its_right in made
     )
 

@@ -9,10 +9,11 @@ from memory_core.actions.content import file_text, has_clocks, payload, without_
 from memory_core.actions.effects import changes_files
 from memory_core.actions.model import Action, Effect, Verb
 from memory_core.actions.paths import is_under
-from memory_core.actions.results import returns_file, took_effect
+from memory_core.actions.results import returns_file
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.fetches.fetch import Fetch, hash_lines, holders, repeated_parts
 from memory_core.detectors.findings import Evidence, Part
+from memory_core.detectors.outcomes import changes_made, media_of
 from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import Loss, excerpt, title_of
 from memory_core.detectors.waiting import is_polling
@@ -60,7 +61,7 @@ class FetchLog(Detector):
         acts = not effects.isdisjoint((Effect.CHANGE, Effect.SIDE_EFFECT))
         if call.failed or not call.result or not call.output or (acts and not returns_file(call.actions)):
             return
-        if effects and not is_polling(call, self._requests.latest):
+        if effects and not media_of(call) and not is_polling(call, self._requests.latest):
             self._record(call, call.output, call.result.block.id, Effect.RUN in effects)
 
     def on_window(self, change: Change) -> None:
@@ -78,13 +79,11 @@ class FetchLog(Detector):
 
     def _note_changes(self, call: Call) -> None:
         del self._unanswered[call.key]
-        for action in filter(changes_files, call.actions):
-            if took_effect(action, call.actions, call.failed, call.output or ""):
-                self._void(_RUNS)
-                is_folder = action.restores or action.verb is Verb.DELETE
-                paths = [path for path in self._shelves if is_under(path, action.path)] if is_folder else [action.path]
-                for path in filter(None, paths):
-                    self._void(path)
+        for action in filter(changes_files, changes_made(call)):
+            is_folder = action.restores or action.verb is Verb.DELETE
+            paths = [path for path in self._shelves if is_under(path, action.path)] if is_folder else [action.path]
+            for path in filter(None, (_RUNS, *paths)):
+                self._void(path)
 
     def _record(self, call: Call, output: str, block: str, is_run: bool) -> None:
         reads = [action for action in call.actions if action.verb is Verb.READ]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from memory_core.actions.content import file_text
 from memory_core.actions.labels import describe_span
 from memory_core.actions.model import CHANGING_VERBS, Action, Verb
-from memory_core.actions.results import took_effect
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.findings import Fact, FactKind, Status
+from memory_core.detectors.outcomes import changes_made
 from memory_core.text import one_line
 from memory_core.window.blocks import Source
 from memory_core.window.timeline import Call, Change, Stay
@@ -44,9 +44,10 @@ class ReadLog(Detector):
 
     def on_result(self, call: Call) -> None:
         self.order += 1
-        for action in call.actions:
-            if action.verb in CHANGING_VERBS and took_effect(action, call.actions, call.failed, call.output or ""):
+        for action in changes_made(call):
+            if action.verb in CHANGING_VERBS:
                 self.changed_at[action.path] = self.last_change = self.order
+                self._lift(action.path, call.turn.number + 1)
         if call.result and call.result.source is Source.FILE:
             self._show(call.result, call)
 
@@ -58,6 +59,11 @@ class ReadLog(Detector):
         for stay in change.left:
             for read in _reads(stay.call) if stay.source is Source.FILE and stay.call else ():
                 self._hide(stay, read.path, change.turn.number, is_rewind)
+
+    def _lift(self, path: str, turn: int) -> None:
+        if (fact := self.fact_of(path)) and fact.status is Status.LOST:
+            fact.move(Status.LIFTED, turn)
+            self.book.put_fact(fact)
 
     def _show(self, stay: Stay, call: Call) -> None:
         reads = _reads(call)
