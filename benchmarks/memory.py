@@ -74,7 +74,7 @@ def compare_policies(recordings: Sequence[Recording]) -> None:
         "cost in $": lambda outcome: outcome.cost or 0,
         "evictions": lambda outcome: len(outcome.evictions),
     }
-    edits = sum(len(beat.edits) for recording in recordings for beat in recording.beats)
+    edits = sum(recording.edits for recording in recordings)
     print(f"{len(recordings)} logs with {edits} edits, summed over budgets of {BUDGETS}; ratios are to FIFO")
     print(f"{'':18}" + "".join(f"{name:>18}" for name in figures))
     for name, runs in outcomes.items():
@@ -124,7 +124,7 @@ def _recordings(paths: Sequence[Path]) -> list[Recording]:
             recordings.append(record_log(read_log(path)))
         except BadInput as error:
             print(f"Skipped {path}: {error}", file=sys.stderr)
-    return [recording for recording in recordings if any(beat.edits for beat in recording.beats)]
+    return [recording for recording in recordings if recording.edits]
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memory_core import actions
-from memory_core.actions.model import Action, Verb
+from memory_core.actions.model import Action, Effect, Verb
 from memory_core.jsonio import Json
 from memory_core.memory import listings
 from memory_core.window.blocks import Block, Kind, Mark
@@ -51,6 +51,11 @@ class Entry:
     anchored: bool = False
     # The result is a placeholder: it never came, or it was taken out.
     blank: bool = False
+    # The result is no longer as it came; it has been rid of its header and line numbers.
+    shortened: bool = False
+    tidied: bool = False
+    # Whether earlier reads have been made to show all of this edit; None until that has been tried.
+    folded: bool | None = None
     # A read's content hash.
     version: str = ""
     # An earlier call had the same id.
@@ -92,7 +97,11 @@ class Entry:
     @cached_property
     def shows_source(self) -> bool:
         """Whether its result is lines of files, which an edit may come to need."""
-        return bool(self.reads or (self.answer and not self.blank and listings.is_source(self.result.text)))
+        if self.reads or self.blank or not self.answer:
+            return bool(self.reads)
+        if any(action.effect is Effect.FETCH for action in self.actions) and listings.is_search(self.result.text):
+            return True
+        return self.tidied or (not self.failed and listings.is_source(self.result.text))
 
     @cached_property
     def identifiers(self) -> frozenset[str]:
@@ -120,7 +129,7 @@ class Entry:
         """The same call with a shorter result. Blanking takes its images out too."""
         images = () if blank else self.answer[1:]
         result = Piece(result_block(self.block, text, self.result.failed))
-        return replace(self, answer=(result, *images), blank=blank)
+        return replace(self, answer=(result, *images), blank=blank, shortened=True)
 
     def answered(self, answer: tuple[Piece, ...]) -> "Entry":
         return replace(self, answer=answer, blank=False, failed=actions.has_failed(self.actions, answer[0].block))

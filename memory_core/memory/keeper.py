@@ -1,27 +1,23 @@
 """The engine behind both `Memory` and replay: blocks go in, and a policy keeps them within the budget."""
 
-import re
 import secrets
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from memory_core.actions import Action, Hunk
-from memory_core.actions.content import payload
-from memory_core.context.versions import Version
+from memory_core.actions import Action
 from memory_core.errors import BadInput
-from memory_core.memory import listings
 from memory_core.memory.budget import BudgetError
 from memory_core.memory.cutting import Cutting
 from memory_core.memory.entries import NO_RESULT, Entry, Piece, Role, result_block, role_of
 from memory_core.memory.history import History
 from memory_core.memory.policies.base import Policy
+from memory_core.memory.reads import version_read, with_old_text
 from memory_core.window.blocks import Block, Kind
 from memory_core.window.redaction import Redactor
 
 _FROM_THE_MODEL = (Role.REPLY, Role.CALL)
-_STATED_VERSION = re.compile(r'\{[^\n]{0,600}?"version": ?"([0-9a-f]{16})')
 
 
 class Keeper:
@@ -74,8 +70,8 @@ class Keeper:
         history = self.history
         call = self._waiting[call_id].popleft()
         entry = call.answered(tuple(pieces))
-        actions = tuple(self._with_old_text(action) for action in entry.actions)
-        entry = replace(entry, actions=actions, anchored=anchored or call.anchored, version=_version(entry))
+        actions = tuple(with_old_text(action, history) for action in entry.actions)
+        entry = replace(entry, actions=actions, anchored=anchored or call.anchored, version=version_read(entry))
         if not history.get(entry.number):
             entry = replace(entry, number=next(self._numbers), message=next(self._numbers))
         history.put(self._cutting.on_arrival(entry) if self._cutting and not entry.anchored else entry)
@@ -125,15 +121,6 @@ class Keeper:
         self._ids.add(call_id)
         self._waiting[call_id].append(entry)
         return entry
-
-    def _with_old_text(self, action: Action) -> Action:
-        """A write over a file that is in view is an edit of it, and its record can say what changed."""
-        if action.content is None:
-            return action
-        last = next((entry for entry in reversed(self.history) if action.path in entry.paths), None)
-        if not last or len(last.reads) != 1 or last.reads[0].lines:
-            return action
-        return replace(action, hunks=(Hunk(listings.file_in(last.result.text), action.content),))
 
     def _surplus_retrieved(self) -> list[Entry]:
         if self._retrieved is None:
@@ -193,14 +180,6 @@ class Keeper:
             if not self.history.over():
                 return
             self.policy.evict(self.history, entry)
-
-
-def _version(entry: Entry) -> str:
-    """The hash that the context server gave for a read, or else that of the text."""
-    if not entry.reads:
-        return ""
-    stated = _STATED_VERSION.match(entry.result.text)
-    return stated[1] if stated else Version.of(payload(entry.result.text).encode()).digest
 
 
 def _what_must_stay(history: History) -> str:

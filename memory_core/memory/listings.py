@@ -1,7 +1,7 @@
 """Results that show lines of files: knowing one, reading it, and showing it in fewer tokens."""
 
 import re
-from collections.abc import Container
+from collections.abc import Set
 from itertools import groupby
 
 from memory_core.actions.content import file_text, payload
@@ -11,9 +11,11 @@ from memory_core.jsonio import as_text, loads
 # Before a file's line: a number, as `cat -n` and read tools give it; or that, a search's place or a diff's mark.
 _NUMBER = re.compile(r"(?m)^ *(\d{1,7})(?:[\t→]|[:|] ?)")
 _PLACE = re.compile(r"(?m)^(?: *\d+[\t→|]|(?:[\w./-]+[:-])?\d+[:-]|\+)")
+_FOUND = re.compile(r"([\w./-]+?\.[a-z]+)[:-](?=\d+[:-])")
 _DIFF_FILE = re.compile(r"(?m)^\+\+\+ (?:b/)?(\S+)")
 _PATH = re.compile(r"(?<![\w./-])[\w-]+(?:/[\w.-]+)+\.[a-z]{1,4}\b")
-_CODE_LINE = re.compile(r"(?m)^(?:[\w./-]+\.[a-z]\w*[:-]\d+[:-]|\d+[:-]\s|(?!\s+at )[ \t].*[{}(;,):]$)")
+_FOUND_LINE = re.compile(r"(?m)^(?:[\w./-]+\.[a-z]\w*[:-]\d+[:-]|\d+[:-]\s)")
+_CODE_LINE = re.compile(r"(?m)^(?![ \t]+at )[ \t].*[{}(;,):]$")
 _WORD = re.compile(r"[A-Za-z]\w{6,}")
 _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]")
 
@@ -43,13 +45,19 @@ def file_in(result: str) -> str:
     return text.partition("content:\n")[2] or text if text is not result else file_text(result)
 
 
+def is_search(text: str) -> bool:
+    return _has_many(_FOUND_LINE, text[:_SAMPLE_CHARS])
+
+
 def is_source(text: str) -> bool:
-    """Whether an output is lines of files, whatever made it: a diff, a search, a script that prints code."""
-    if "\n@@ -" in text:
-        return True
+    """Whether an output is a diff, or code that a script printed."""
     sample = text[:_SAMPLE_CHARS]
     is_data = payload(sample).lstrip().startswith(("{", "[\n", "[{"))
-    return not is_data and len(_CODE_LINE.findall(sample)) >= max(_LISTING_LINES, _CODE_SHARE * sample.count("\n"))
+    return "\n@@ -" in text or (not is_data and _has_many(_CODE_LINE, sample))
+
+
+def _has_many(line: re.Pattern[str], text: str) -> bool:
+    return len(line.findall(text)) >= max(_LISTING_LINES, _CODE_SHARE * text.count("\n"))
 
 
 def files_shown(call: str, output: str) -> list[str]:
@@ -71,23 +79,37 @@ def identifiers(text: str) -> frozenset[str]:
     return frozenset(filter(_COMPOUND.search, set(_WORD.findall(text))))
 
 
-def condensed(text: str, shown_later: Container[str]) -> str:
-    """The same text where nothing can be saved: a change, however small, breaks the prompt cache."""
-    body = payload(text)
-    shorter = _without_repeats(_without_numbers(body), shown_later)
-    return text if shorter == body else shorter
+def tidied(text: str) -> str:
+    """Without a tool's header, line numbers and repeated paths."""
+    return _under_headings(_without_numbers(payload(text)))
 
 
 def _without_numbers(text: str) -> str:
     """Line numbers take a quarter of a listing's tokens, and go wrong with the first edit."""
     numbers = list(map(int, _NUMBER.findall(text)))
     is_listing = len(numbers) >= max(_LISTING_LINES, _NUMBERED_SHARE * text.count("\n"))
-    if not is_listing or text.startswith("[Lines ") or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+    if not is_listing or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         return text
     return f"[Lines {numbers[0]}-{numbers[-1]}, shown without their numbers]\n{_NUMBER.sub('', text)}"
 
 
-def _without_repeats(text: str, shown_later: Container[str]) -> str:
+def _under_headings(text: str) -> str:
+    """A search names each file once, rather than on every line that it found."""
+    if not is_search(text):
+        return text
+    lines, heading = [], ""
+    for line in text.split("\n"):
+        found = _FOUND.match(line)
+        if found and found[1] != heading:
+            lines.append(heading := found[1])
+        lines.append(line[found.end() :] if found else line)
+    return "\n".join(lines) if heading else text
+
+
+def without_repeats(text: str, shown_later: Set[str]) -> str:
+    if len(shown_later) < _LISTING_LINES:
+        return text
+
     def is_repeated(line: str) -> bool:
         return len(plain := line.strip()) < _TELLING_CHARS or plain in shown_later
 

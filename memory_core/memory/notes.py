@@ -13,12 +13,15 @@ OPENING = "Summary of earlier messages that are no longer in view.\n"
 
 
 class Section(Enum):
-    """In the order in which they are shown. Where the notes are too long, the last gives way first."""
+    """In the order in which they are shown."""
 
     RULES = "The user's rules, oldest first:\n"
     EDITS = "What you have already done, oldest first:\n"
     SUMMARY = "What happened:\n"
     READS = "Files that you have read. Their content is gone: to see it, fetch it afresh with the tool named.\n"
+
+
+_GIVING_WAY = ((Section.READS, False), (Section.SUMMARY, False), (Section.EDITS, True), (Section.EDITS, False))
 
 
 class Note(NamedTuple):
@@ -29,12 +32,14 @@ class Note(NamedTuple):
     tokens: int
     # Its place in the section, where that is not the order in which notes were made.
     order: int
+    # What it shrinks to before it is dropped.
+    brief: str = ""
 
 
-def note(section: Section, text: str, subject: str = "", order: int = 0) -> Note:
+def note(section: Section, text: str, subject: str = "", order: int = 0, brief: str = "") -> Note:
     # Each line ends with a newline and opens with no space, so their counts add up.
     line = f"- {text.strip()}\n"
-    return Note(section, subject or text, line, count_text(line), order)
+    return Note(section, subject or text, line, count_text(line), order, brief)
 
 
 @dataclass(frozen=True)
@@ -65,12 +70,19 @@ class Notes:
         return Notes(tuple(item for item in self.items if item.section is not section))
 
     def within(self, tokens: int) -> "Notes":
-        """Drop the oldest lines until all but the rules fit in `tokens`."""
+        """Drop or shorten the oldest lines until all but the rules fit in `tokens`."""
         excess = sum(item.tokens for item in self.items if item.section is not Section.RULES) - tokens
-        dropped = set()
-        for section in (Section.READS, Section.SUMMARY, Section.EDITS):
-            for item in self.items:
-                if excess > 0 and item.section is section:
-                    dropped.add(item)
-                    excess -= item.tokens
-        return Notes(tuple(item for item in self.items if item not in dropped)) if dropped else self
+        if excess <= 0:
+            return self
+        kept = {(item.section, item.subject): item for item in self.items}
+        for section, only_shorten in _GIVING_WAY:
+            for item in [
+                item for item in kept.values() if item.section is section and (item.brief or not only_shorten)
+            ]:
+                if excess <= 0:
+                    break
+                excess -= kept.pop((section, item.subject)).tokens
+                if only_shorten and (section, item.brief) not in kept:
+                    kept[section, item.brief] = note(section, item.brief, order=item.order)
+                    excess += kept[section, item.brief].tokens
+        return Notes().plus(list(kept.values()))

@@ -20,10 +20,10 @@ _CHANGE_CHARS = 70
 def traces_of(entry: Entry, redact: Redact) -> list[Note]:
     """A fingerprint for each file that the entry read, and a record of each edit and each outside effect."""
     reads = [note(Section.READS, fingerprint(entry, read, redact), subject=read.path) for read in entry.reads]
-    deeds = [edit_record(edit, redact) for edit in entry.edits]
+    deeds = [(edit_record(edit, redact), redact(bare_record(edit))) for edit in entry.edits]
     if not entry.failed and any(action.effect is Effect.SIDE_EFFECT for action in entry.actions):
-        deeds.append(f"Ran {entry.block.name} {one_line(redact(entry.block.text), 2 * _CHANGE_CHARS)}")
-    return [*reads, *(note(Section.EDITS, deed, order=entry.number) for deed in deeds)]
+        deeds.append((f"Ran {entry.block.name} {one_line(redact(entry.block.text), 2 * _CHANGE_CHARS)}", ""))
+    return [*reads, *(note(Section.EDITS, deed, order=entry.number, brief=brief) for deed, brief in deeds)]
 
 
 def fingerprint(entry: Entry, read: Action, redact: Redact) -> str:

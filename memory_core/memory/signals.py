@@ -95,6 +95,9 @@ def own_lines(history: History) -> Iterator[tuple[int, float]]:
     """For each entry that shows lines, the share of them that no later entry shows or has replaced."""
     later: set[str] = set()
     for entry in reversed(history):
+        if entry.folded:
+            yield entry.number, 0
+            continue
         if lines := entry.lines_shown:
             yield entry.number, len(lines - later) / len(lines)
         later |= lines

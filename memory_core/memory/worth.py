@@ -40,14 +40,20 @@ def least_worth_first(entries: Sequence[Entry], history: History, weights: Signa
     """By worth for each token. An edit never leaves before an earlier read of its file, which it corrects."""
     forecast, latest = Forecast(history, weights), set(_latest(history))
     worths: dict[Entry, float] = {}
-    best_read: dict[str, float] = defaultdict(float)
+    reads: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         age, kind = history.age(entry), LATEST if entry in latest else _kind(entry)
         worth = (JUST_NOW * 0.5**age + kind.at(age) + forecast.odds(entry)) / max(entry.tokens, SMALL_TOKENS)
-        worths[entry] = max((worth, *(best_read[edit.path] for edit in entry.edits)))
+        corrected = (read for edit in entry.edits for read in reads[edit.path] if _corrects(entry, read))
+        worths[entry] = max((worth, *(worths[read] for read in corrected)))
         for read in entry.reads:
-            best_read[read.path] = max(best_read[read.path], worths[entry])
+            reads[read.path].append(entry)
     return sorted(entries, key=worths.__getitem__)
+
+
+def _corrects(edit: Entry, read: Entry) -> bool:
+    is_whole_file = any(action.lines is None for action in read.reads)
+    return not edit.folded and (is_whole_file or not edit.lines_replaced.isdisjoint(read.lines_shown))
 
 
 def _kind(entry: Entry) -> Worth:

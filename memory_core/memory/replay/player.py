@@ -36,9 +36,9 @@ def replay(recording: Recording, policy: str | Policy, budget: int) -> Replay:
         recording.session,
         player.keeper.policy.name,
         budget,
-        recording.beats[-1].model if recording.beats else "",
+        recording.model,
         [beat.turn.number for beat in recording.beats],
-        sum(len(beat.edits) for beat in recording.beats),
+        recording.edits,
         recording.recorded,
         player.outcome,
         fates,
@@ -87,9 +87,13 @@ class Player:
         history = self.keeper.history
         in_view = {block.id for entry in history for block in entry.blocks}
         knew = [evidence for evidence in finding.evidence if evidence.part is Part.KNEW]
-        if any(evidence.block in in_view for evidence in knew):
+        holders = filter(None, (self._entries.get(evidence.block or "") for evidence in knew))
+        # A file's lines may have been condensed, which makes them another block.
+        is_condensed = any((now := history.get(entry.number)) and now.shows_source for entry in holders)
+        if is_condensed or any(evidence.block in in_view for evidence in knew):
             return Fate.IN_VIEW
-        if not knew and finding.kind == "orphaned_result":
+        # No policy splits a call from its result.
+        if finding.kind == "orphaned_result":
             return Fate.IN_VIEW
         rules, records = history.notes.text(Section.RULES), history.notes.text(Section.EDITS)
         for evidence in knew:

@@ -55,6 +55,14 @@ class Recording:
             if call.turn in by_turn:
                 by_turn[call.turn].edits += edits_of(call)
 
+    @property
+    def model(self) -> str:
+        return self.beats[-1].model if self.beats else ""
+
+    @property
+    def edits(self) -> int:
+        return sum(len(beat.edits) for beat in self.beats)
+
     @cached_property
     def recorded(self) -> Outcome:
         """What happened. A block that an edit missed counts as back in view until the next eviction."""
@@ -85,7 +93,7 @@ class Recording:
         withdrawn = [stay for stay in change.left if _is_withdrawn(stay)]
         for stay in withdrawn:
             self._keys.discard(stay.block.key)
-        model = change.turn.details.model or (self.beats[-1].model if self.beats else "")
+        model = change.turn.details.model or self.model
         self.beats.append(Beat(change, arrivals, withdrawn, len(self.sight), model))
 
     def _is_new(self, stay: Stay, change: Change) -> bool:

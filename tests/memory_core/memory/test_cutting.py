@@ -80,6 +80,11 @@ def test_another_command_keeps_its_exit_code_errors_head_and_tail(as_json):
     assert count_text(text) <= 2_000
 
 
+@pytest.mark.parametrize("line", ["src/a.py:{}: note: an unused import", "    retry(attempt={})"])
+def test_a_linters_or_a_crashs_output_is_not_taken_for_a_file(line):
+    assert "[Cut from 901 lines" in shown(run("./check.sh", "\n".join([*[passes(line)] * 3, "Exit code: 1"])))
+
+
 def test_one_endless_line_is_cut_too():
     text = shown(exchange("fetch_page", "lorem ipsum " * 20_000, url="https://example.com"))
     assert text.startswith("lorem ipsum")

@@ -132,6 +132,39 @@ def test_hybrid_gives_up_line_numbers_and_second_copies_before_any_line():
     assert "bbb89" in text
 
 
+def test_hybrid_applies_an_edit_to_its_read_and_keeps_only_the_record():
+    old = "\n".join(code("aaa", 80).split("\n")[10:50])
+    new = old.replace("compute", "look_up")
+    memory = Memory(4_000)
+    text = feed(memory, [user("Update a.py."), *read("a.py", code("aaa", 80)), *edit("a.py", old, new), *chatter(8)])
+    assert code("aaa", 80).replace(old, new) in text
+    assert "old_string" not in text
+    assert "Edited a.py: replaced `aaa10 = compute('aaa', 10)` with `aaa10 = look_up('aaa', 10)`" in notes_of(memory)
+
+
+def test_an_edit_that_cannot_be_applied_stays_as_long_as_its_read():
+    memory = Memory(4_000)
+    feed(memory, [user("Update a.py."), *read("a.py", code("aaa", 80)), *run("sed -i 's/compute/f/' a.py", "")])
+    texts = [feed(memory, chatter(1)) for _ in range(12)]
+    assert "aaa79" in texts[6]
+    assert all("sed -i" in text for text in texts if "aaa79" in text)
+
+
+def test_a_search_names_each_file_once_when_room_is_short():
+    found = "\n".join(f"src/shop/cart.py:{number}:    total{number} = price" for number in range(1, 150))
+    text = feed(Memory(2_500), [NEXT, *run("rg -n price", found), *chatter(1)])
+    assert text.count("src/shop/cart.py") == 1
+    assert "149:    total149 = price" in text
+
+
+def test_old_records_shrink_to_their_paths_before_any_is_dropped():
+    edits = [m for n in range(20) for m in edit(f"m{n}.py", f"x = {n}\n{code('c', 40)}", f"y = {n}\n{code('c', 40)}")]
+    memory = Memory(6_000)
+    text = feed(memory, [NEXT, *edits])
+    assert "- Edited m0.py\n" in notes_of(memory)
+    assert all(f"m{number}.py" in text for number in range(20))
+
+
 def test_numbers_that_are_a_files_own_stay():
     table = "\n".join(f"{number * 7}\tthe amount of order {number}" for number in range(60))
     assert table in feed(Memory(3_000), [user("Sum data.tsv."), *read("data.tsv", table), *chatter(4)])

@@ -129,6 +129,7 @@ def test_the_recommendation_is_code_that_runs(forgetful):
     exec(advice.code, names)
     assert names["request"]["messages"][-1] == user("Hi.")
     assert (advice.policy, advice.budget, advice.misses) == ("hybrid", 32_000, 0)
+    assert advice.cost < forgetful.recorded.cost
 
 
 @pytest.mark.parametrize("log", ["claude-code/packmind-compact.jsonl", "codex/agentv-rereads.jsonl"])
