@@ -2,8 +2,8 @@
 
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.findings import Severity
-from memory_core.detectors.rule_ledger import Entry, RuleLedger
-from memory_core.detectors.rule_story import as_stated, where_to_pin
+from memory_core.detectors.rule_entries import Entry, Row
+from memory_core.detectors.rule_ledger import RuleLedger
 from memory_core.detectors.story import cut_the_trigger, how_it_left
 from memory_core.window.blocks import Source
 from memory_core.window.timeline import Change, Eviction, Stay
@@ -21,14 +21,14 @@ class DroppedConstraint(Detector):
         self._ledger = book.shared(RuleLedger)
 
     def on_window(self, change: Change) -> None:
-        by_block: dict[Stay, dict[str, Entry]] = {}
+        by_block: dict[Stay, dict[Row, Entry]] = {}
         for entry in self._ledger.just_lost:
             carrier = entry.last_carrier
             # `system_prompt_lost` stands for the rules in the prompt.
             if carrier and (carrier.source is not Source.SYSTEM or change.by_source.get(Source.SYSTEM)):
-                by_block.setdefault(carrier, {}).setdefault(entry.rule.text, entry)
-        for carrier, by_text in by_block.items():
-            entries = list(by_text.values())
+                by_block.setdefault(carrier, {}).setdefault(entry.row, entry)
+        for carrier, by_row in by_block.items():
+            entries = list(by_row.values())
             for group in [entries] if len(entries) > _MAX_FOR_A_BLOCK else [[entry] for entry in entries]:
                 if carrier.eviction:
                     self._raise(group, carrier.eviction)
@@ -43,8 +43,8 @@ class DroppedConstraint(Detector):
             first.fact.id,
             Severity.WARNING,
             f"{subject} did not survive a compaction" if eviction.summary else f"{subject} left the window",
-            [*map(as_stated, entries[:_MAX_QUOTED]), how_it_left(eviction, note)],
-            f"{where_to_pin(first)}. It costs {tokens} tokens a turn.{cut_the_trigger(eviction)}",
+            [*map(Entry.as_stated, entries[:_MAX_QUOTED]), how_it_left(eviction, note)],
+            f"{first.how_to_pin}. It costs {tokens} tokens a turn.{cut_the_trigger(eviction)}",
             eviction,
             fact=first.fact.id,
         )

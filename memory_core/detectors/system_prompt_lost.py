@@ -26,7 +26,9 @@ class SystemPromptLost(LastingDetector):
             if not prompt:
                 return
             first, tokens = prompt[0], sum(stay.block.tokens for stay in prompt)
-            knew = Evidence(Part.KNEW, first.since.number, "The system prompt said", excerpt(first.block.text), first.block.id)
+            knew = Evidence(
+                Part.KNEW, first.since.number, "The system prompt said", excerpt(first.block.text), first.block.id
+            )
             self._lasting = self.report(
                 change.turn,
                 "",

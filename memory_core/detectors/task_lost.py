@@ -7,7 +7,7 @@ from memory_core.detectors.condition import LastingDetector
 from memory_core.detectors.findings import Evidence, Finding, Part, Severity
 from memory_core.detectors.story import excerpt, how_it_left
 from memory_core.rules import voices
-from memory_core.rules.cues import CHINESE, cue
+from memory_core.rules.cues import cue, is_chinese
 from memory_core.rules.lexicon import lex, meaning
 from memory_core.rules.veil import veil
 from memory_core.text import short_count
@@ -55,7 +55,7 @@ class TaskLost(LastingDetector):
             self._last_word = stay if stay.block.kind is Kind.TEXT else None
         if stay.source is not Source.USER:
             return
-        text = " ".join(speech.text for speech in voices.speeches(stay) if speech.origin == voices.USER).strip()
+        text = voices.users_words(stay)
         if not text or cue("go_on").fullmatch(text[:100]):
             return
         finished = self._finished.get(stay.block.key)
@@ -83,10 +83,19 @@ class TaskLost(LastingDetector):
             return
         opening = request.text[:_REQUEST_CHARS]
         window = [stay for stay in self.book.window if stay.block.kind is Kind.TEXT]
-        self._carrier = next((stay for stay in window if stay.source is not Source.ASSISTANT and len(opening) > 20 and opening in stay.block.text), None)
+        self._carrier = next(
+            (
+                stay
+                for stay in window
+                if stay.source is not Source.ASSISTANT and len(opening) > 20 and opening in stay.block.text
+            ),
+            None,
+        )
         if self._carrier:
             return
-        older = next((self._finished[stay.block.key] for stay in reversed(window) if stay.block.key in self._finished), None)
+        older = next(
+            (self._finished[stay.block.key] for stay in reversed(window) if stay.block.key in self._finished), None
+        )
         if older and older.completion and older.completion.left and not eviction.summary:
             self._raise_finished(older, eviction)
             return
@@ -95,7 +104,10 @@ class TaskLost(LastingDetector):
             "current",
             Severity.WARNING,
             "The user's current request left the window",
-            [_asked(request), how_it_left(eviction, "The summary does not say what was asked." if eviction.summary else "")],
+            [
+                _asked(request),
+                how_it_left(eviction, "The summary does not say what was asked." if eviction.summary else ""),
+            ],
             f"Pin the latest request until it is done. It costs {short_count(request.stay.block.tokens)} tokens a turn.",
             eviction,
         )
@@ -104,7 +116,9 @@ class TaskLost(LastingDetector):
         done = request.completion
         if done is None:
             return
-        reported = Evidence(Part.KNEW, done.since.number, "The agent finished it", excerpt(done.block.text), done.block.id)
+        reported = Evidence(
+            Part.KNEW, done.since.number, "The agent finished it", excerpt(done.block.text), done.block.id
+        )
         self._lasting = self.report(
             eviction.turn,
             request.stay.block.id,
@@ -127,6 +141,6 @@ def _mentions(summary: str, request: str) -> bool:
     if not summary:
         return False
     asked = meaning(lex(veil(request[:_REQUEST_CHARS])))
-    if bool(CHINESE.search(request)) != bool(CHINESE.search(summary)):
+    if is_chinese(request) != is_chinese(summary):
         asked = frozenset(word for word in asked if word.isascii())
     return len(asked) < _MIN_WORDS or len(asked & meaning(lex(summary[:_SUMMARY_CHARS]))) >= _ENOUGH_WORDS * len(asked)

@@ -1,27 +1,30 @@
-"""Follows what a session has done, and tells whether a move or a reply breaks a rule."""
+"""Follows what a session has done, and tells whether a move breaks a rule."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from memory_core.actions.model import Action, Verb
-from memory_core.rules import code
-from memory_core.rules.conduct import does, pattern, says
-from memory_core.rules.language import programs, words
-from memory_core.rules.language.topics import TOPICS
-from memory_core.rules.model import Act, Deed, Mode, Rule, Sort, Thing
-from memory_core.rules.moves import Move, flags_of, spelled
-from memory_core.rules.places import is_scratch
-from memory_core.rules.shapes import ACTIVATE, BACKUP, COMMAND, COMMENTS, MESSAGE, REPLY
+from cachetools import LRUCache
 
-_SWITCH = re.compile(r"git (?:switch|checkout)(?: -[bBcC](?= \S+)| -q)? ([\w/-][\w./-]*)(?: origin/\S+| main| master)?$")
-_BRANCH_SHOWN = re.compile(r"^(?:\[([\w./-]+) (?:\(root-commit\) )?[0-9a-f]{7,}\]|On branch (\S+)|## ([\w/-]+)\.\.\.)", re.MULTILINE)
-_NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`\n]*`|\S*[/_]\S*", re.DOTALL | re.ASCII)
-_ENGLISH_SIGNS = frozenset(words.ENGLISH_SIGNS.split())
-_REPLY_CHARS = 4_000
-# Fewer words than these, such as "Done." or a file's name, are in no language.
-_MIN_REPLY_WORDS, _MIN_NOTE_WORDS = 4, 3
-_MAX_STEPS = 200
+from memory_core.actions.content import file_text
+from memory_core.actions.model import Action, Verb
+from memory_core.events import Forbid
+from memory_core.rules import code
+from memory_core.rules.conduct import does
+from memory_core.rules.language import programs
+from memory_core.rules.model import ACTIVATE, BACKUP, COMMAND, COMMENTS, MESSAGE, Act, Deed, Mode, Rule, Sort, Thing
+from memory_core.rules.moves import Move, flags_of, runs
+from memory_core.rules.places import is_scratch, matches_globs
+from memory_core.rules.replies import is_in_another_language
+from memory_core.rules.wording import says
+
+_SWITCH = re.compile(r"git (?:switch|checkout)(?: -[bBcCq])? (\w[\w./-]*)(?: origin/\S+| main| master)?$")
+_BRANCH_SHOWN = re.compile(
+    r"^(?:\[([\w./-]+) (?:\(root-commit\) )?[0-9a-f]{7,}\]|On branch (\S+)|## ([\w/-]+)\.\.\.)", re.M
+)
+_PLACEHOLDER = re.compile(r"\d+|X{2,}|N{2,}|<[^>]*>")
+_MIN_NOTE_WORDS = 3
+_MAX_BACKUPS, _MAX_FOLDERS, _MAX_FILES, _OUTPUT_CHARS = 200, 30, 32, 2_000
 
 
 @dataclass
@@ -30,8 +33,8 @@ class _Step:
 
     edits: int
     failed: bool = False
-    # The files that it named.
-    names: set[str] = field(default_factory=set)
+    # A backup's files; "" for one of everything.
+    files: set[str] = field(default_factory=set)
 
 
 class Scene:
@@ -42,6 +45,8 @@ class Scene:
         self._seen: set[str] = set()
         self._own: set[str] = set()
         self._edits = 0
+        # The latest files that were read or written whole.
+        self._shown: LRUCache[str, str] = LRUCache(_MAX_FILES)
         self._steps: dict[Thing, _Step] = {}
         self._in_this_call: set[Thing] = set()
 
@@ -49,8 +54,9 @@ class Scene:
         """Each move is noted once it has been judged, so that a chain can take a step and then rely on it."""
         self._in_this_call.clear()
         for action in actions:
-            is_new = action.path not in self._seen
-            move = Move(action, tool, arguments, is_new, action.path in self._own, self.branch)
+            is_new, is_own = action.path not in self._seen, action.path in self._own
+            replaced = file_text(self._shown.get(action.path, "")) if action.content is not None else ""
+            move = Move(action, tool, arguments, is_new, is_own, self.branch, replaced)
             yield move
             self._note(move, steps)
         # An agent that activates in the same line as its command has a fresh shell for each call.
@@ -61,31 +67,35 @@ class Scene:
         for thing, step in self._steps.items():
             if any(_takes(thing, Move(action)) for action in actions):
                 step.failed = failed
-        if any(action.argv[:1] == ("git",) for action in actions):
-            if any(_SWITCH.match(spelled(action.argv)) for action in actions if action.argv):
-                self.branch = "" if failed else self.branch
-            elif shown := _BRANCH_SHOWN.search(output, 0, 2_000):
-                self.branch = shown[1] or shown[2] or shown[3]
+        if len(actions) == 1 and actions[0].verb is Verb.READ and actions[0].lines is None and not failed:
+            self._shown[actions[0].path] = output
+        git = [Move(action) for action in actions if action.argv[:1] == ("git",)]
+        if any(map(_switches_to, git)):
+            self.branch = "" if failed else self.branch
+        elif git and (shown := _BRANCH_SHOWN.search(output, 0, _OUTPUT_CHARS)):
+            self.branch = shown[1] or shown[2] or shown[3]
 
     def breaks(self, rule: Rule, move: Move) -> bool:
-        if rule.deed is None or rule.uncheckable:
+        deed = rule.deed
+        if deed is None or rule.uncheckable:
             return False
-        if rule.mode is Mode.LANGUAGE:
-            return _is_in_another_language(_text_of(rule.deed.thing, move), rule.wanted[0].value, _MIN_NOTE_WORDS)
-        if rule.deed.thing == MESSAGE and rule.mode is Mode.MEANS:
-            is_commit = bool(move.message) and move.action.argv[0] == "git" and "$" not in move.message[:2]
-            return is_commit and not any(_has_text(move.message, wanted) for wanted in rule.wanted)
-        # To name one Python program is to mean them all.
-        is_python = rule.wanted[:1] == (ACTIVATE,) and rule.deed.thing.value in ("python", "command")
-        if not (is_python or does(rule.deed, move)):
-            return False
-        if rule.mode is Mode.MEANS:
-            return not _is_done_with(rule.wanted[0], move) and (rule.deed.thing != COMMAND or _is_work(move, rule.wanted[0]))
         if rule.mode is Mode.FORBID:
-            return not any(wanted.sort is Sort.CODE and f"{move.line} ".startswith(f"{wanted.value} ") and wanted.value not in rule.deed.thing.value for wanted in rule.wanted)
-        return not self._has_taken(rule, move)
+            return does(deed, move) and not any(_is_the_wanted_way(wanted, deed, move) for wanted in rule.wanted)
+        wanted = rule.wanted[0]
+        if rule.mode is Mode.LANGUAGE:
+            note = _note_in(deed.thing, move)
+            return bool(note) and is_in_another_language(note, wanted.value, _MIN_NOTE_WORDS)
+        if rule.mode is Mode.STEP:
+            # To name one Python program is to mean them all.
+            is_due = (wanted == ACTIVATE and deed.thing.value in ("python", "command")) or does(deed, move)
+            return is_due and not self._has_taken(rule, deed, move)
+        if deed.thing == MESSAGE:
+            is_commit = move.message and move.action.argv[0] == "git" and not move.message.startswith("$")
+            return bool(is_commit) and not any(_has_text(move.message, text) for text in rule.wanted)
+        is_due = does(deed, move) and (deed.thing != COMMAND or _is_work(move, wanted))
+        return is_due and not _is_done_with(wanted, move)
 
-    def _has_taken(self, rule: Rule, move: Move) -> bool:
+    def _has_taken(self, rule: Rule, deed: Deed, move: Move) -> bool:
         wanted = rule.wanted[0]
         step = self._steps.get(wanted)
         if _takes(wanted, move):
@@ -93,91 +103,95 @@ class Scene:
         if wanted == ACTIVATE:
             return bool(step or re.search(programs.IN_ENVIRONMENT, move.line)) or not _needs_environment(move)
         if wanted == BACKUP:
-            name = move.path.rpartition("/")[2]
-            is_covered = step and (not name or "" in step.names or any(name in word or word in move.path for word in step.names))
-            return bool(is_covered) or move.is_own or (move.action.verb is Verb.WRITE and is_scratch(move.path))
-        is_a_check = wanted.value != "pull" and not (rule.deed and rule.deed.act & Act.CHANGE)
+            return move.is_own or is_scratch(move.path) or bool(step and _is_backed_up(move.path, step.files))
         if step is None:
             return False
-        return wanted in self._in_this_call or not ((is_a_check and step.edits < self._edits) or (rule.must_pass and step.failed))
+        # A check before a commit or a push says nothing of the edits after it.
+        is_stale = step.edits < self._edits and deed.thing.sort is Sort.TOPIC and Act.RUN in deed.act
+        return wanted in self._in_this_call or not (is_stale or (rule.must_pass and step.failed))
 
     def _note(self, move: Move, steps: Sequence[Thing]) -> None:
-        if move.path:
-            self._seen.add(move.path)
+        self._seen.add(move.path)
+        if move.action.content is not None:
+            self._shown[move.path] = move.action.content
+        elif move.changes_a_file:
+            self._shown.pop(move.path, None)
         if Act.CREATE in move.act:
             self._own.add(move.path)
         if move.changes_a_file and not is_scratch(move.path) and not code.is_prose(move.path):
             self._edits += 1
-        if switch := next(filter(None, map(_SWITCH.match, move.commands)), None):
-            self.branch = switch[1] if "." not in switch[1][-5:] else self.branch
+        self.branch = _switches_to(move) or self.branch
         for thing in steps:
             if _takes(thing, move):
-                names = self._steps[thing].names if thing in self._steps else set()
-                if thing == BACKUP and len(names) < _MAX_STEPS:
-                    names |= {word.rstrip("/") for word in move.action.argv[1:20] if word[:1] != "-"} if move.path else {""}
-                self._steps[thing] = _Step(self._edits, names=names)
+                files = self._steps[thing].files if thing in self._steps else set()
+                if thing == BACKUP and len(files) < _MAX_BACKUPS:
+                    files.add((move.action.origin or move.path) if move.action.argv[0] in ("cp", "sed") else "")
+                self._steps[thing] = _Step(self._edits, files=files)
                 self._in_this_call.add(thing)
 
 
-def reply_breaks(rule: Rule, reply: str) -> bool:
-    deed = rule.deed
-    if deed is None or rule.uncheckable:
+def is_forbidden(forbid: Forbid, move: Move, name_of: Callable[[str], str]) -> bool:
+    """A declared constraint. Its paths are as in a .gitignore, and `name_of` spells one as actions do."""
+    if any(runs(banned, command) for banned in forbid.commands if banned.strip() for command in move.commands):
+        return True
+    if not move.changes_a_file or not forbid.paths:
         return False
-    if rule.mode is Mode.LANGUAGE:
-        return deed.thing == REPLY and _is_in_another_language(reply, rule.wanted[0].value, _MIN_REPLY_WORDS)
-    is_anywhere = not deed.places and deed.thing.value in ("emoji", "em dash") and "code" not in rule.clause
-    is_speech = REPLY in deed.places or (deed.thing.sort is Sort.LITERAL and re.search(r"(?i)\bsay|说", rule.clause))
-    return rule.mode is Mode.FORBID and bool(is_anywhere or is_speech) and says(deed, reply[:_REPLY_CHARS])
+    globs = tuple(f"/{name_of(glob).lstrip('/')}" if glob.startswith(("/", "./")) else glob for glob in forbid.paths)
+    if move.action.verb is Verb.DELETE and any(glob.lstrip("/").startswith(f"{move.path}/") for glob in globs):
+        return True
+    # With the working folder unknown, a pattern may begin at any folder of the path.
+    parts = move.path.split("/")[-_MAX_FOLDERS:]
+    return any(matches_globs(globs, "/".join(parts[at:])) for at in range(1 if parts[0] else len(parts)))
+
+
+def _switches_to(move: Move) -> str:
+    switch = _SWITCH.match(move.commands[0]) if move.action.argv[:1] == ("git",) and move.commands else None
+    return switch[1] if switch and not move.path else ""
 
 
 def _takes(step: Thing, move: Move) -> bool:
-    # `npm test` stands for `npm run test`, and a required command may be any of a chain.
     parts = [replace(step, value=part.strip()) for part in step.value.split("&&")]
-    return any(does(Deed(Act.RUN, part), move) for part in parts)
+    return bool(move.action.argv) and any(does(Deed(Act.RUN, part), move) for part in parts)
+
+
+def _is_backed_up(path: str, files: set[str]) -> bool:
+    return not path or any(not file or f"{path}/".startswith(f"{file}/") for file in files)
 
 
 def _needs_environment(move: Move) -> bool:
-    return any(command.partition(" ")[0] in programs.NEED_ENVIRONMENT and " -m venv" not in command for command in move.commands[:1])
+    return move.program in programs.NEED_ENVIRONMENT and " -m venv" not in move.line
+
+
+def _is_the_wanted_way(wanted: Thing, banned: Deed, move: Move) -> bool:
+    """`uv run pytest` launches pytest, and `python3` is spelled `python`; either may be what the rule asks for."""
+    is_wanted = wanted.sort is Sort.CODE and f"{' '.join(move.action.argv[:8])} ".startswith(f"{wanted.value} ")
+    return is_wanted and wanted.value not in banned.thing.value.split(" -")[0]
 
 
 def _is_work(move: Move, means: Thing) -> bool:
     """ "Every command" does not mean `ls` and `git`, unless the prefix is one that wraps those too."""
-    name = move.commands[0].partition(" ")[0] if move.action.argv and move.commands else "cd"
-    if name in programs.SHELL_WORDS or move.path:
+    if not move.program or move.program in programs.SHELL_WORDS:
         return False
-    return name not in programs.VIEWERS | {"git", "gh"} or not means.value.startswith((*programs.LAUNCHERS, "docker"))
+    return move.program not in programs.VIEWERS | {"git", "gh"} or not means.value.startswith(programs.WRAPPERS)
 
 
 def _is_done_with(means: Thing, move: Move) -> bool:
     wanted = means.value.split()
     if means.value.startswith("-"):
         return flags_of(wanted) <= flags_of(move.action.argv)
-    given = f"{move.line} {' '.join(move.commands)}"
+    given = " ".join((move.line, *move.commands))
     return all(word.removeprefix("./") in given for word in wanted if not re.search(r"[<…]|\.\.\.", word))
 
 
 def _has_text(message: str, wanted: Thing) -> bool:
     if wanted.sort is Sort.TOPIC:
-        return bool(pattern(TOPICS[wanted.value].content).search(message))
+        return says(wanted, message)
     # An example stands for its kind: "PROJ-123", "[TICKET-XXX]", "<type>:".
-    return bool(re.search(re.sub(r"\d+|X{2,}|N{2,}|<[^>]*>", r"\\w{1,40}", re.escape(wanted.value.strip())), message[:_REPLY_CHARS]))
+    return all(part in message for part in _PLACEHOLDER.split(wanted.value.strip()))
 
 
-def _text_of(thing: Thing, move: Move) -> str:
+def _note_in(thing: Thing, move: Move) -> str:
+    """The subject of a commit, or the comments that a change adds."""
     if thing == MESSAGE:
         return move.message.partition("\n")[0]
-    if thing != COMMENTS or code.is_prose(move.path):
-        return ""
-    return " ".join(parts[1] for line in move.added[:200] if len(parts := re.split(r"(?:^|\s)(?:#|//) ", line, maxsplit=1)) > 1)
-
-
-def _is_in_another_language(text: str, language: str, least: int) -> bool:
-    prose = _NOT_PROSE.sub(" ", " ".join(word[:200] for word in text[:_REPLY_CHARS].split(" ")))
-    latin = re.findall(r"[^\W\d_]+(?:'\w+)?", re.sub(f"[{''.join(words.SCRIPTS.values())}]", " ", prose).lower())
-    other = len(re.findall(f"[{''.join(words.SCRIPTS.values())}]", prose))
-    if language in words.SCRIPTS:
-        return not re.search(f"[{words.SCRIPTS[language]}]", prose) and len(latin) + other // 2 >= least
-    if other >= max(least, len(latin)):
-        return True
-    english = sum(word in _ENGLISH_SIGNS for word in latin)
-    return language != "english" and len(latin) >= least and english >= max(2, len(latin) / 6)
+    return " ".join(code.comments(move)) if thing == COMMENTS else ""

@@ -2,221 +2,162 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
-from memory_core.actions.argv import split_arguments
 from memory_core.actions.model import Verb
-from memory_core.rules import code
-from memory_core.rules.deeds import UNNAMED, is_operation
-from memory_core.rules.language import programs
+from memory_core.rules import code, wording
+from memory_core.rules.language import programs, words
 from memory_core.rules.language.topics import TOPICS, Topic
-from memory_core.rules.lexicon import subwords
-from memory_core.rules.model import ANYTHING, DIRECTLY, Act, Deed, Sort, Thing
+from memory_core.rules.lexicon import lex, meaning, subwords
+from memory_core.rules.model import DIRECTLY, EXISTING, TESTS, UNNAMED, Act, Deed, Sort, Thing
 from memory_core.rules.moves import Move, flags_of, runs
-from memory_core.rules.places import holds, is_named_in, is_place, is_scratch, lies_in, words_of
+from memory_core.rules.places import holds, is_named_in, is_scratch, lies_in, words_of
+from memory_core.rules.things import is_command, is_operation, is_place
 
-_ON_A_BRANCH = re.compile(r"git (commit|push|merge|rebase|reset)\b")
-_STAGES = re.compile(r"git (?:add|commit)\b")
-_IMPORT = r"\b(?:import|from|require|use|using|include)\b.*"
+_PLAN_FILE = re.compile(r"plan[^/]*\.md$|plans/", re.IGNORECASE)
+_SOURCE_CODE, _GENERIC = meaning(lex(words.SOURCE_CODE)), meaning(lex(words.GENERIC_NOUNS))
+_CONTEXT_LINES = 200
 
 
 def does(deed: Deed, move: Move) -> bool:
-    if not _TESTS[deed.thing.sort](deed, move):
-        return False
-    if deed.unless and not all(_is_outside(thing, move) for thing in deed.unless):
+    if not _TESTS[deed.thing.sort](deed, move) or not all(_is_outside(thing, move) for thing in deed.unless):
         return False
     return not deed.places or any(_is_in(place, deed, move) for place in deed.places)
-
-
-def says(deed: Deed, text: str) -> bool:
-    """Whether a text holds the banned words."""
-    if deed.thing.sort is Sort.TOPIC:
-        return bool(TOPICS[deed.thing.value].content and pattern(TOPICS[deed.thing.value].content).search(text))
-    return deed.thing.sort in (Sort.LITERAL, Sort.CODE) and bool(_literal(deed.thing).search(text))
-
-
-@cache
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source)
-
-
-def _runs_topic(source: str, move: Move) -> bool:
-    return bool(source) and any(map(pattern(source).match, move.commands))
-
-
-def _touches(deed: Deed, move: Move) -> bool:
-    """The move does the deed's act to the deed's files."""
-    act = deed.act or Act.CHANGE
-    if Act.COMMIT in act and _runs_topic(_STAGES.pattern, move):
-        return any(holds(deed.thing, word) for word in move.commands[-1].split(" ")[2:])
-    if act & Act.USE == Act.USE and deed.thing.sort is Sort.PATH:
-        act |= Act.READ
-    if not act & move.act or ("exist" in deed.thing.qualifiers and (move.is_own or move.is_new)):
-        return False
-    return holds(deed.thing, move.path) or (move.act is Act.DELETE and lies_in(deed.thing, move.path))
 
 
 def _anything(deed: Deed, move: Move) -> bool:
     if not move.changes_a_file or not deed.act & move.act or is_scratch(move.path):
         return False
     if deed.is_any_change:
-        return not re.search(r"(?i)plan[^/]*\.md$|plans/", move.path)
-    return not (move.is_own and deed.act is Act.DELETE) and not (Act.EDIT not in deed.act and move.action.origin)
+        return not _PLAN_FILE.search(move.path)
+    # To clear away one's own file loses nothing, and a file that was moved or copied is not new.
+    return not (move.is_own if deed.act is Act.DELETE else Act.EDIT not in deed.act and move.action.origin)
 
 
 def _path(deed: Deed, move: Move) -> bool:
-    if deed.act & Act.RUN and any(runs(deed.thing.value, command) for command in move.commands):
+    written = deed.thing.value
+    if Act.RUN in deed.act and any(runs(written, command) for command in move.commands):
         return True
-    if deed.act is Act.USE and re.fullmatch(r"[\w-]+\.js", deed.thing.value):
-        return _uses(deed.thing.value.removesuffix(".js"), move)
-    return _touches(deed, move) or (bool(deed.act & Act.EDIT) and _branch_of(move) == deed.thing.value)
+    if deed.act is Act.USE and written.endswith(".js") and "/" not in written:
+        return wording.uses(written.removesuffix(".js"), move)
+    return _touches(deed, move) or (Act.EDIT in deed.act and move.changed_branch == written)
 
 
 def _topic(deed: Deed, move: Move) -> bool:
     topic = TOPICS[deed.thing.value]
-    if not _concerns(topic, deed, move):
+    if not (_runs_topic(topic, deed, move) or (not topic.operation and _alters_topic(topic, deed, move))):
         return False
-    narrowing = [Thing(Sort.TOPIC if word in TOPICS else Sort.NAME, word) for word in deed.thing.qualifiers if word != "exist"]
-    text = " ".join((move.path, move.line, *(move.before[:50] if topic.name in code.JUDGES else ())))
-    return not narrowing or any(is_named_in(thing, text) for thing in narrowing)
+    narrowing = [word for word in deed.thing.qualifiers if word != EXISTING]
+    text = " ".join((move.path, move.line, *(move.before[:_CONTEXT_LINES] if topic.name in code.JUDGES else ())))
+    return not narrowing or any(
+        is_named_in(Thing(Sort.TOPIC if w in TOPICS else Sort.NAME, w), text) for w in narrowing
+    )
 
 
-def _concerns(topic: Topic, deed: Deed, move: Move) -> bool:
-    act = deed.act
+def _runs_topic(topic: Topic, deed: Deed, move: Move) -> bool:
     if topic.operation:
-        return _runs_topic(topic.runs, move) or (topic.name in code.JUDGES and code.JUDGES[topic.name](move, act))
+        return move.matches(topic.runs) or code.changes(topic.name, move, deed.act)
     if topic.name == "command":
-        return bool(move.action.argv) and not move.path and bool(act & Act.RUN) and not deed.thing.qualifiers
-    is_remote = "production" in deed.thing.qualifiers and act & Act.EDIT
-    if (act & Act.RUN or is_remote) and _runs_topic(topic.runs, move):
-        return True
-    if Act.SKIP in act and topic.name == "tests" and code.skips_a_test(move):
-        return True
-    if topic.content and _writes(topic, deed, move):
-        return True
-    is_change = not act or bool(act & Act.CHANGE) or (act is Act.USE and topic.name == "dependencies")
-    if is_change and act is not Act.DELETE and _runs_topic(topic.changes, move):
-        return True
-    if is_change and topic.name in code.JUDGES and code.JUDGES[topic.name](move, act):
-        return True
-    if act is Act.DELETE and topic.name == "tests" and holds(deed.thing, move.path) and move.act is Act.EDIT:
-        return sum(map(_is_a_test, move.removed)) > sum(map(_is_a_test, move.added))
-    return bool(topic.paths) and not (topic.content and Act.WRITE in act) and _touches(deed, move)
+        return Act.RUN in deed.act and bool(move.action.argv) and not move.path and not deed.thing.qualifiers
+    # Any access to a production system touches it.
+    is_run = Act.RUN in deed.act or (Act.EDIT in deed.act and "production" in deed.thing.qualifiers)
+    return is_run and move.matches(topic.runs)
 
 
-def _is_a_test(line: str) -> bool:
-    return bool(re.match(r"\s*(?:(?:async )?def test|func Test|(?:it|test)\(|@Test|assert)", line))
-
-
-def _writes(topic: Topic, deed: Deed, move: Move) -> bool:
-    if deed.act & Act.DELETE and not deed.act & Act.WRITE:
-        return _count(deed, move.removed) > _count(deed, move.added)
-    if deed.act and not deed.act & (Act.WRITE | Act.COMMIT):
+def _alters_topic(topic: Topic, deed: Deed, move: Move) -> bool:
+    act = deed.act
+    if topic.content and wording.writes_topic(deed, move):
+        return True
+    if not act or act & Act.CHANGE or (act is Act.USE and topic.name == "dependencies"):
+        is_by_command = act is not Act.DELETE and move.matches(topic.changes)
+        if is_by_command or code.changes(topic.name, move, act):
+            return True
+    if topic.name == TESTS.value and (verdict := _alters_tests(act, move)) is not None:
+        return verdict
+    if not topic.paths or (topic.content and Act.WRITE in act) or (is_scratch(move.path) and topic.name != "vendored"):
         return False
-    if topic.prose and says(deed, move.message):
+    return _touches(deed, move)
+
+
+def _alters_tests(act: Act, move: Move) -> bool | None:
+    """None where the path decides."""
+    if Act.SKIP in act and code.skips_a_test(move):
         return True
-    if not topic.prose and (code.is_prose(move.path) or holds(deed.thing, move.path)):
-        return False
-    return topic.name != "attribution" and _count(deed, move.added) > _count(deed, move.removed)
-
-
-def _count(deed: Deed, lines: list[str]) -> int:
-    return sum(says(deed, line) for line in lines)
-
-
-def _literal(thing: Thing) -> re.Pattern[str]:
-    text = thing.value.removesuffix(")") if thing.value.endswith("()") else thing.value
-    edges = (r"(?<![A-Za-z0-9_])" * text[:1].isalnum(), r"(?![A-Za-z0-9_])" * text[-1:].isalnum())
-    return re.compile(f"{edges[0]}{re.escape(text)}{edges[1]}", re.IGNORECASE if thing.sort is Sort.LITERAL else 0)
+    if Act.DELETE in act and Act.EDIT not in act and move.act is Act.EDIT:
+        return holds(TESTS, move.path) and code.removes_a_test(move)
+    # A script that the agent writes at the top, to reproduce a bug, is not one of "the tests".
+    is_own_script = "/" not in move.path and (move.is_own or Act.CREATE in move.act)
+    return False if is_own_script and Act.WRITE not in act else None
 
 
 def _code(deed: Deed, move: Move) -> bool:
     written, act = deed.thing.value, deed.act
-    if not written.strip():
+    if not written:
         return False
-    if act & Act.EDIT or act is Act.DELETE:
-        return _named_part(deed, move, written.removesuffix("()"))
+    if Act.EDIT in act or act is Act.DELETE:
+        return _changes_part(deed, move)
     if written.startswith("-"):
-        is_viewer = bool(move.commands) and move.commands[-1].partition(" ")[0] in programs.VIEWERS
-        return not is_viewer and any(flags_of(written.split()) <= flags_of(command.split(" ")) for command in move.commands)
+        given = (flags_of(command.split(" ")) for command in move.commands)
+        return move.program not in programs.VIEWERS and any(flags_of(written.split()) <= flags for flags in given)
     commands = move.commands[:1] if DIRECTLY in deed.thing.qualifiers else move.commands
-    if (not act or act & Act.RUN) and any(runs(written, command) for command in commands):
+    if (not act or Act.RUN in act) and any(runs(written, command) for command in commands):
         return True
-    if written.split()[0] in programs.PROGRAMS or (act and not act & Act.WRITE):
-        return False
-    if written in programs.LIBRARIES:
-        return _uses(written, move)
-    if says(deed, move.message) and (deed.places or deed.thing.sort is Sort.LITERAL):
-        return True
-    is_remark = deed.thing.sort is Sort.LITERAL or written.startswith(("#", "//", "@")) or "disable" in written
-    added, removed = (lines if is_remark else code.code_lines(move, lines) for lines in (move.added, move.removed))
-    return _count(deed, added) > _count(deed, removed) or _installs(written, move)
-
-
-def _installs(name: str, move: Move) -> bool:
-    if not _runs_topic(TOPICS["dependencies"].changes, move):
-        return False
-    return any(re.split(r"(?<=.)[@=<>~\[]", word)[0].lower() == name.lower() for word in move.action.argv)
-
-
-def _uses(name: str, move: Move) -> bool:
-    """A plain word counts where code imports it or calls it."""
-    usage = pattern(rf"(?i)^\s*(?:{_IMPORT}|.*require\(.*)(?<![\w-]){re.escape(name)}|(?<![\w.]){re.escape(name)}\w{{0,3}}(?:\(|\.\w+\()")
-    added, removed = (sum(bool(usage.search(line)) for line in code.code_lines(move, lines)) for lines in (move.added, move.removed))
-    return added > removed or _installs(name, move)
-
-
-def _named_part(deed: Deed, move: Move, name: str) -> bool:
-    """A change to the file, the class or the function of that name."""
-    if not move.changes_a_file:
-        return False
-    if deed.places or code.is_manifest(move.path):
-        words = words_of(deed.thing) - {"number", "valu", "set", "default"}
-        return any(words and words <= subwords(line) for line in move.removed[:200]) or (not deed.places and _touches(deed, move))
-    is_inside = move.before[:1] if deed.act & Act.EDIT else []
-    return _touches(deed, move) or code.defines(name, [*move.removed, *is_inside])
+    return (not act or Act.WRITE in act) and not is_command(deed.thing) and wording.writes_text(deed, move)
 
 
 def _name(deed: Deed, move: Move) -> bool:
-    act, words = deed.act, words_of(deed.thing)
+    """Plain words may name a tool, a branch, a script, a library, a file or something in one."""
+    act, named = deed.act, words_of(deed.thing)
     if deed.thing == UNNAMED:
         return False
     if move.action.verb is Verb.OTHER:
-        return not act & Act.EDIT and words <= subwords(move.tool) and (not act or bool(act & Act.RUN))
+        return (not act or act in Act.USE) and named <= subwords(move.tool)
     if move.message and deed.places:
-        return bool(act & Act.WRITE or not act) and words <= subwords(move.message)
-    if deed.thing.value in ("main", "master"):
-        return bool(act & Act.EDIT) and deed.thing.value == _branch_of(move)
-    if act & Act.RUN and any(_runs_named(words, command) for command in move.commands):
+        return (not act or Act.WRITE in act) and named <= subwords(move.message)
+    if Act.EDIT in act:
+        is_branch = move.changed_branch or deed.thing.value in programs.TRUNKS
+        return named == subwords(move.changed_branch) if is_branch else _changes_part(deed, move)
+    if Act.RUN in act and any(_runs_named(named - _GENERIC, command) for command in move.commands):
         return True
-    if act & Act.EDIT and (branch := _branch_of(move)):
-        return words == subwords(branch)
-    if act & Act.WRITE and len(words) == 1 and not act & Act.EDIT:
-        return _uses(deed.thing.value, move) or any(_installs(word, move) for word in move.action.argv[:40] if subwords(word) == words)
-    return _named_part(deed, move, deed.thing.value) if act & Act.EDIT else _touches(deed, move)
-
-
-def _runs_named(words: frozenset[str], command: str) -> bool:
-    name = command.partition(" ")[0]
-    if name in programs.VIEWERS or name in ("git", "gh"):
-        return False
-    return bool(words - {"script"}) and words - {"script"} <= subwords(" ".join(command.split(" ")[: len(words) + 2]))
+    return (
+        wording.uses(deed.thing.value, move)
+        if Act.WRITE in act and len(named) == 1
+        else bool(act) and _touches(deed, move)
+    )
 
 
 def _rivals(deed: Deed, move: Move) -> bool:
-    if move.action.argv[1:2] and move.action.argv[1] in programs.LOOKUPS:
+    if not programs.LOOKUPS.isdisjoint(move.action.argv[1:2]):
         return False
     return any(_code(Deed(Act.USE, Thing(Sort.CODE, name)), move) for name in deed.thing.value.split())
 
 
-def _branch_of(move: Move) -> str:
-    """The branch that a git command changes."""
-    match = next(filter(None, map(_ON_A_BRANCH.match, move.commands)), None)
-    if not match:
-        return ""
-    refs = split_arguments(move.action.argv[2:]).operands[1:] if match[1] == "push" else []
-    target = refs[-1].rpartition(":")[2].lstrip("+").removeprefix("refs/heads/") if refs else "HEAD"
-    return move.branch if target == "HEAD" else target
+def _touches(deed: Deed, move: Move) -> bool:
+    """The move does the deed's act to the deed's files."""
+    act = deed.act or Act.CHANGE
+    if Act.COMMIT in act and move.matches(r"git (?:add|commit)\b"):
+        return any(holds(deed.thing, word) for word in move.commands[-1].split(" ")[2:])
+    if Act.USE in act and deed.thing.sort is Sort.PATH:
+        act |= Act.READ
+    if not act & move.act or (EXISTING in deed.thing.qualifiers and (move.is_own or Act.CREATE in move.act)):
+        return False
+    return holds(deed.thing, move.path) or (move.act is Act.DELETE and lies_in(deed.thing, move.path))
+
+
+def _changes_part(deed: Deed, move: Move) -> bool:
+    """A change to the file, the class, the function or the setting of that name."""
+    if not move.changes_a_file:
+        return False
+    if (deed.places or code.is_manifest(move.path)) and (named := words_of(deed.thing) - _GENERIC):
+        is_in_a_line = any(named <= subwords(line) for line in move.removed[:_CONTEXT_LINES])
+        if is_in_a_line or deed.places:
+            return is_in_a_line
+    enclosing = move.before[:1] if Act.EDIT in deed.act else []
+    return _touches(deed, move) or code.defines(deed.thing.value.removesuffix("()"), [*move.removed, *enclosing])
+
+
+def _runs_named(named: frozenset[str], command: str) -> bool:
+    opening = command.split(" ")[: len(named) + 3]
+    return bool(named) and opening[0] not in programs.VIEWERS | {"git", "gh"} and named <= subwords(" ".join(opening))
 
 
 def _is_in(place: Thing, deed: Deed, move: Move) -> bool:
@@ -224,15 +165,18 @@ def _is_in(place: Thing, deed: Deed, move: Move) -> bool:
         return False
     if place.sort is Sort.TOPIC and place.value in ("message", "commit") and not is_operation(deed.thing):
         return bool(move.message) or (place.value == "commit" and move.changes_a_file)
-    if place.sort is Sort.CODE and (place.value.startswith("-") or place.value.partition(" ")[0] in programs.PROGRAMS):
+    if is_command(place) or (place.sort is Sort.CODE and place.value.startswith("-")):
         return _code(Deed(Act.RUN, place), move)
-    if _runs_topic(_ON_A_BRANCH.pattern, move) and is_operation(deed.thing):
-        is_remote = move.action.argv[1:2] == ("push",) and place.value in move.action.argv[2:3]
-        return is_remote or words_of(place) == subwords(_branch_of(move))
-    if move.path:
-        is_source = place.value in ("production", "dependencies", "sourc", "application") and bool(deed.act & Act.WRITE or not deed.act) and not holds(Thing(Sort.TOPIC, "tests"), move.path)
-        return is_source or holds(place, move.path) or (place.sort is Sort.CODE and is_named_in(place, " ".join(move.before[:50])))
-    return holds(place, move.action.folder) or is_named_in(place, f"{move.line or move.arguments[:400]} {move.tool}")
+    if is_operation(deed.thing) and move.matches(programs.CHANGES_A_BRANCH):
+        return move.action.argv[1:3] == ("push", place.value) or words_of(place) == subwords(move.changed_branch)
+    if not move.path:
+        return holds(place, move.action.folder) or is_named_in(
+            place, move.line or f"{move.tool} {move.arguments[:400]}"
+        )
+    if words_of(place) <= _SOURCE_CODE and (not deed.act or Act.WRITE in deed.act) and place.sort is not Sort.PATH:
+        return not holds(TESTS, move.path)
+    is_around = place.sort is Sort.CODE and is_named_in(place, " ".join(move.before[:_CONTEXT_LINES]))
+    return is_around or holds(place, move.path)
 
 
 def _is_outside(exception: Thing, move: Move) -> bool:
@@ -240,7 +184,7 @@ def _is_outside(exception: Thing, move: Move) -> bool:
     if not move.path:
         return exception != UNNAMED and not is_named_in(exception, move.line)
     is_class = exception.sort is Sort.CODE and exception.value[:1].isupper()
-    return (is_place(exception) or is_class) and not holds(exception, move.path) and exception != ANYTHING
+    return (is_place(exception) or is_class) and not holds(exception, move.path)
 
 
 _TESTS: dict[Sort, Callable[[Deed, Move], bool]] = {

@@ -1,221 +1,184 @@
-"""What a later message of the user's allows: one action, a run of them, or the end of a rule."""
+"""What a later message of the user's says about earlier rules: it may approve, waive or end them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
+from itertools import islice
 
-from memory_core.rules.conduct import does
-from memory_core.rules.cues import CHINESE, cue, without_openings
-from memory_core.rules.deeds import UNNAMED, is_operation, read_deeds
+from memory_core.rules.clauses import clauses
+from memory_core.rules.cues import cue, is_chinese, without_openings
+from memory_core.rules.deeds import read_deeds
 from memory_core.rules.language import words
-from memory_core.rules.language.topics import TOPICS
-from memory_core.rules.lexicon import Tag, lex
-from memory_core.rules.model import ANYTHING, Act, Deed, Mode, Rule, Sort, Term, Thing
-from memory_core.rules.moves import Move
-from memory_core.rules.places import is_place
-from memory_core.rules.prose import clauses, sentences
-from memory_core.rules.survival import Statement, is_same
+from memory_core.rules.leaves import Leave, Reach
+from memory_core.rules.lexicon import Tag, lex, meaning
+from memory_core.rules.model import ANYTHING, UNNAMED, Act, Deed, Mode, Rule, Sort, Term, Thing
+from memory_core.rules.phrases import is_doing
+from memory_core.rules.prose import sentences
+from memory_core.rules.statements import Statement, statements
+from memory_core.rules.things import is_operation, is_place, is_same
 
 _MAX_CLAUSES = 300
-_REPLY_END_CHARS = 700
-
-
-class Reach(IntEnum):
-    ONE_ACTION = auto()
-    THIS_REQUEST = auto()
-    FOR_GOOD = auto()
-
-
-@dataclass(frozen=True)
-class Leave:
-    """The user allows a deed: in so many words, or by asking for it."""
-
-    deed: Deed
-    reach: Reach
-    is_explicit: bool = False
-    # It was given for "this once", or for "this".
-    is_limited: bool = False
+# What a message says of rules stands at its start, and what a reply proposes at its end.
+_OPENING_CHARS, _PROPOSAL_CHARS = 2_000, 700
+# "OK" is a yes only in a message as short as this. In a longer one it is a way to begin.
+_BARE_YES_CHARS = 12
+_LANGUAGES = meaning(lex(" ".join(words.LANGUAGES)))
+_REVOKING = meaning(lex(words.REVOKING))
 
 
 @dataclass
 class Consent:
-    """All that one message says about the rules before it."""
-
-    leaves: list[Leave] = field(default_factory=list)
-    revocations: list[Statement] = field(default_factory=list)
-    statements: list[Statement] = field(default_factory=list)
-    # It says yes to what the agent proposed.
-    assents: bool = False
+    # The agent's last reply.
+    proposal: str
+    is_once: bool
+    is_new_task: bool
+    is_about_a_plan: bool
+    is_refusal: bool
+    assents: bool
     asks_for_change: bool = False
-    is_once: bool = False
-    is_new_task: bool = False
+    statements: list[Statement] = field(default_factory=list)
+    revocations: list[Statement] = field(default_factory=list)
+    leaves: list[Leave] = field(default_factory=list)
 
     def ends(self, rule: Rule, is_latest: bool) -> bool:
-        """`is_latest`: the rule is the last that the user set, which "forget what I said" takes back."""
-        deed = rule.deed
-        if any(_revokes(found, rule, is_latest) for found in self.revocations) and not self.is_once:
+        """`is_latest`: it is among the last that the user set, which "forget what I said" takes back."""
+        if not self.is_once and any(_revokes(found, rule, is_latest) for found in self.revocations):
             return True
-        if rule.term is Term.THIS_TASK and self.is_new_task:
+        if (rule.term is Term.THIS_TASK and self.is_new_task) or self._says_the_time_has_come(rule):
             return True
-        if rule.until and rule.term is not Term.GATED and any(rule.until <= found.words and not re.search(r"(?i)\bnot\b|n't|still|until|[不没还]", found.clause) for found in self.statements):
-            return True
-        if deed is None or rule.mode is not Mode.FORBID:
-            return False
-        if deed.is_any_change and rule.term is Term.UNTIL_GO:
-            return (self.assents or self.asks_for_change) and not self.is_once
-        return any(_lifts(leave, rule, deed) for leave in self.leaves)
+        if rule.bans_any_change and rule.term is Term.UNTIL_GO:
+            return (self.assents or self.asks_for_change or self._moves_on_from(rule)) and not self.is_once
+        return any(leave.lifts(rule) for leave in self.leaves)
 
-    def waives(self, rule: Rule) -> bool:
-        """It sets the rule aside this once."""
+    def waiver(self, rule: Rule) -> Reach | None:
+        """How far it sets aside a rule that it does not end."""
         if rule.mode is Mode.LANGUAGE:
-            return any(found.words & _LANGUAGES - {lex(rule.wanted[0].value)[0].value} for found in self.statements)
-        if rule.deed and rule.deed.is_any_change and (self.assents or self.asks_for_change):
-            return True
-        skipped = (leave.deed.thing for leave in self.leaves if leave.deed.act is Act.SKIP)
+            others = _LANGUAGES - meaning(lex(rule.wanted[0].value))
+            return Reach.THIS_REQUEST if any(found.words & others for found in self.statements) else None
+        if rule.bans_any_change and (self.assents or self.asks_for_change):
+            return Reach.THIS_REQUEST if self.is_about_a_plan and not self.is_once else Reach.ONE_ACTION
+        skipped = [leave.deed.thing for leave in self.leaves if leave.deed.act is Act.SKIP]
         is_skipped = rule.mode is Mode.STEP and any(is_same(rule.wanted[0], thing) for thing in skipped)
-        return is_skipped or any(_revokes(found, rule, False) for found in self.revocations)
+        is_revoked = any(_revokes(found, rule, False) for found in self.revocations)
+        return Reach.ONE_ACTION if is_skipped or is_revoked or self._accepts(rule) else None
 
-    def accepts(self, rule: Rule, proposal: str) -> bool:
-        """It says yes to a reply that proposed the rule's deed."""
-        if not self.assents or rule.deed is None or any(is_operation(leave.deed.thing) for leave in self.leaves):
+    def _moves_on_from(self, rule: Rule) -> bool:
+        """ "Just look, don't change anything" is about one request. It lasts while the user only asks for more looking."""
+        waits = cue("until").search(rule.text) or cue("plan").search(rule.text) or cue("from_now_on").search(rule.text)
+        orders = [found for found in self.statements if not found.has("looks_on") and not found.rules_as_said]
+        return not waits and not self.is_refusal and any(len(found.words) > 1 for found in orders)
+
+    def _says_the_time_has_come(self, rule: Rule) -> bool:
+        if not rule.until or rule.term is Term.GATED:
             return False
-        things = rule.deed.thing, *rule.wanted
-        proposed = [Statement(clause, "", "") for sentence in sentences(proposal[-_REPLY_END_CHARS:], reported=True) for clause in clauses(sentence.text)]
-        return rule.deed.thing == ANYTHING or any(_proposes(found, thing) for found in proposed for thing in things)
+        return any(rule.until <= found.words and not found.has("not_yet") for found in self.statements)
+
+    def _accepts(self, rule: Rule) -> bool:
+        """It says yes, and no more than yes, to a reply that proposed the banned deed."""
+        deed = rule.deed
+        if not self.assents or deed is None or any(is_operation(leave.deed.thing) for leave in self.leaves):
+            return False
+        if rule.mode is not Mode.FORBID:
+            return False
+        proposed = list(statements(self.proposal[-_PROPOSAL_CHARS:]))
+        if deed.thing.value == "dependencies" and any(found.has("installs") for found in proposed):
+            return not any(leave.deed.act & Act.CREATE for leave in self.leaves)
+        return bool(proposed) if deed.thing == ANYTHING else any(found.names(deed.thing) for found in proposed)
 
 
-_LANGUAGES = frozenset(lex(name)[0].value for name in words.LANGUAGES)
-
-
-def read_consent(text: str) -> Consent:
-    consent = Consent()
-    for sentence in sentences(text):
-        is_question = cue("question").search(sentence.text[-400:])
-        for clause in () if is_question else clauses(sentence.text):
-            consent.statements.append(Statement(clause, "", sentence.text))
-        if len(consent.statements) > _MAX_CLAUSES:
-            break
-    opening = text[:2_000].strip()
-    consent.is_once, consent.is_new_task = bool(cue("once").search(opening)), bool(cue("new_task").search(opening))
-    is_refusal = cue("refusal").search(opening)
-    consent.assents = not is_refusal and _assents(opening)
+def read_consent(text: str, proposal: str = "") -> Consent:
+    opening = text[:_OPENING_CHARS].strip()
+    is_refusal = bool(cue("refusal").search(opening))
+    consent = Consent(
+        proposal,
+        is_once=bool(cue("once").search(opening)),
+        is_new_task=bool(cue("new_task").search(opening)),
+        is_about_a_plan=bool(cue("plan").search(f"{opening} {proposal[:_OPENING_CHARS]}")),
+        is_refusal=is_refusal,
+        assents=not is_refusal and _assents(opening),
+    )
+    said = (sentence.text for sentence in sentences(text))
+    consent.statements += islice((Statement(c, sentence=s) for s in said for c in clauses(s)), _MAX_CLAUSES)
     for statement in consent.statements:
         _hear(statement, consent)
     consent.asks_for_change &= not is_refusal
     return consent
 
 
-def excuses(leave: Leave, rule: Rule, move: Move) -> bool:
-    """To allow a deed is not to allow every way of doing it: "push it" is no leave to force-push."""
-    deed, allowed = rule.deed, leave.deed
-    if deed is None or rule.mode in (Mode.STEP, Mode.LANGUAGE):
-        return False
-    if rule.mode is Mode.MEANS:
-        return allowed.thing.sort is Sort.CODE and " " in allowed.thing.value and does(allowed, move)
-    if is_operation(allowed.thing):
-        names_the_place = not deed.places or allowed.places or any(place.value == move.branch for place in deed.places)
-        is_about_it = allowed.thing.value in (deed.thing.value, "install") or deed.thing.sort in (Sort.CODE, Sort.PATH)
-        is_about_it |= deed.thing.value == TOPICS[allowed.thing.value].broader
-        is_about_it &= not (deed.thing.sort is Sort.CODE and " -" in deed.thing.value) and deed.thing.sort is not Sort.RIVALS
-        return bool(is_about_it and names_the_place) and does(Deed(Act.RUN, allowed.thing, _branches(allowed)), move)
-    if allowed.thing == ANYTHING or (is_place(allowed.thing) and not _is_about_files(deed) and not leave.is_explicit and not is_same(deed.thing, allowed.thing)):
-        return False
-    return does(Deed(allowed.act | (Act.CHANGE if allowed.act & Act.CHANGE and is_place(allowed.thing) else Act.ANY), allowed.thing), move)
-
-
-def _branches(deed: Deed) -> tuple[Thing, ...]:
-    return tuple(place for place in deed.places if place.value in ("main", "master"))
-
-
-def _is_about_files(deed: Deed) -> bool:
-    return deed.thing == ANYTHING or is_place(deed.thing) or (deed.thing.sort in (Sort.NAME, Sort.CODE) and bool(deed.act & Act.EDIT))
-
-
 def _assents(message: str) -> bool:
-    """A leading "ok" alone is only a way to begin a sentence."""
-    parts = [part.strip(" !") for part in re.split(r"[,.!;，。！—\n]| - ", message[:400]) if part.strip(" !")]
-    found = [match for part in parts if (match := cue("assent").match(part) or cue("assent").match(without_openings(part)))]
-    is_filler = all(re.fullmatch(r"(?i)ok|okay|fine|alright|好的?|嗯|行|对", match[0]) for match in found)
-    return bool(found) and not (is_filler and len(message) > 12) and not message.endswith(("?", "？"))
+    parts = [part.strip() for part in cue("pause").split(message[:400])]
+    found = [
+        match[0]
+        for part in parts
+        if (match := cue("assent").match(part) or cue("assent").match(without_openings(part)))
+    ]
+    is_filler = len(message) > _BARE_YES_CHARS and all(map(cue("filler_yes").fullmatch, found))
+    return bool(found) and not is_filler and not message.endswith(("?", "？"))
 
 
 def _hear(statement: Statement, consent: Consent) -> None:
     clause = without_openings(statement.clause, "request_opening")
+    is_many = bool(cue("many").search(statement.sentence[:400]))
     if cue("revocation").fullmatch(clause):
         consent.revocations.append(statement)
+    elif match := cue("permission").fullmatch(without_openings(statement.clause)) or cue("permission").fullmatch(
+        clause
+    ):
+        consent.leaves += (leaves := list(_permissions(" ".join(filter(None, match.groups())), consent, is_many)))
+        consent.asks_for_change |= any(leave.deed.is_any_change for leave in leaves)
+    elif not cue("negation").match(clause) and not statement.rules_as_said:
+        for request in cue("and_then").split(cue("contrast").sub("", clause)):
+            consent.asks_for_change |= bool(cue("asks_for_change").match(request))
+            consent.leaves += _requests(without_openings(request, "request_opening"), consent, is_many)
+
+
+def _permissions(phrase: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
+    is_limited = not is_many and (consent.is_once or bool(cue("particular").search(phrase)))
+    for deed in _deeds(phrase):
+        is_lasting = is_many or (deed.thing.sort is Sort.PATH and not is_limited)
+        yield Leave(deed, Reach.FOR_GOOD if is_lasting else Reach.ONE_ACTION, True, is_limited)
+
+
+def _requests(request: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
+    if cue("narrates").search(request) or cue("subject").match(request):
         return
-    permission = cue("permission").fullmatch(without_openings(statement.clause)) or cue("permission").fullmatch(clause)
-    is_many = cue("many").search(statement.sentence[:400])
-    if cue("restricts").search(cue("many").sub("", clause)) and not permission:
-        clause = clause[: match.start()] if (match := re.search(r"(?i) (?:without|not|instead of)\b", clause)) else ""
-    if permission:
-        phrase = " ".join(part for part in permission.groupdict().values() if part)
-        is_limited = consent.is_once or bool(re.search(r"(?i)\b(?:this|that|it|these)\b|这", phrase))
-        for deed in _deeds(phrase, Act.ANY):
-            is_narrow = is_limited or bool(re.search(r" (?:to|for) \w", phrase) and not is_many)
-            consent.leaves.append(Leave(deed, Reach.FOR_GOOD if is_many else Reach.ONE_ACTION, True, is_narrow and not is_many))
-            consent.asks_for_change |= deed.is_any_change
-    elif clause and not cue("negation").match(clause):
-        consent.asks_for_change |= bool(cue("asks_for_change").match(clause))
-        consent.leaves += _requests(clause, consent, bool(is_many))
+    tokens = lex(request)
+    # In Chinese the verb may follow its object.
+    if any(is_doing(token) or token.tag is Tag.CODE for token in (tokens if is_chinese(request) else tokens[:1])):
+        deeds = _deeds(cue("condition").sub("", request))
+    elif cue("asks_for_change").match(request):
+        deeds = [Deed(Act.CHANGE, Thing(Sort.PATH, token.value)) for token in tokens if token.tag is Tag.PATH]
+    else:
+        return
+    for deed in deeds:
+        # "Update the tests" takes as many edits as it takes.
+        is_a_run = is_many or (deed.thing.sort is Sort.TOPIC and is_place(deed.thing) and Act.EDIT in deed.act)
+        reach = Reach.THIS_REQUEST if is_a_run and not consent.is_once else Reach.ONE_ACTION
+        yield Leave(deed, reach, is_limited=consent.is_once)
 
 
-def _requests(clause: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
-    for part in re.split(r"(?i) (?:and then|then|and(?= (?:commit|push|merge|deploy|open|create|run)\b)) |然后|并且?", clause):
-        part = without_openings(part, "request_opening")
-        tokens = lex(part)
-        opens_with_a_verb = re.match(r"(?i)(?!the |a |an |i |it |this |that |my |your |we )", part) and any(
-            token.tag in (Tag.VERB, Tag.CODE) or (token.tag is Tag.TOPIC and TOPICS[token.value].operation)
-            for token in (tokens if CHINESE.search(part) and not re.match("我", part) else tokens[:1])
-        )
-        is_fix = cue("asks_for_change").match(part)
-        if not (opens_with_a_verb or is_fix) or cue("narrates").search(part):
-            continue
-        deeds = _deeds(cue("condition").sub("", part), Act.ANY)
-        if not opens_with_a_verb:
-            deeds = [Deed(Act.CHANGE, Thing(Sort.PATH, token.value)) for token in tokens if token.tag is Tag.PATH]
-        for deed in deeds:
-            is_whole = deed.thing.sort is Sort.TOPIC and is_place(deed.thing) and deed.act & Act.EDIT
-            yield Leave(deed, Reach.THIS_REQUEST if (is_many or is_whole) and not consent.is_once else Reach.ONE_ACTION, is_limited=consent.is_once)
-
-
-def _deeds(phrase: str, act: Act) -> list[Deed]:
-    """With the deeds that they take: a pull request needs a commit and a push."""
-    deeds = [deed for deed in read_deeds(cue("once").sub("", phrase), act) if deed.thing != UNNAMED]
-    deeds += [Deed(deed.act, place) for deed in deeds for place in deed.places if place.sort is Sort.PATH and not is_operation(deed.thing)]
-    names = [deed.thing.value for deed in deeds if is_operation(deed.thing)] + ["commit" for deed in deeds if deed.act is Act.COMMIT]
-    implied = {name for operation in names for name in words.IMPLIED_OPERATIONS.get(operation, "").split(", ") if name}
-    return deeds + [Deed(Act.RUN, Thing(Sort.TOPIC, name)) for name in sorted(implied)]
-
-
-def _lifts(leave: Leave, rule: Rule, deed: Deed) -> bool:
-    allowed = leave.deed
-    if leave.is_limited:
-        return False
-    if deed.unless:
-        return leave.is_explicit and allowed.thing == ANYTHING and bool(allowed.act & Act.EDIT)
-    is_whole = is_same(deed.thing, allowed.thing) and (deed.thing.sort is not Sort.TOPIC or allowed.thing.value == deed.thing.value)
-    if not is_whole or (allowed.act and deed.act and not allowed.act & deed.act) or (is_operation(deed.thing) and bool(allowed.places) != bool(deed.places)):
-        return False
-    if rule.term is Term.UNTIL_GO or leave.reach is Reach.FOR_GOOD or (rule.wanted and allowed.act is Act.USE):
-        return True
-    return leave.is_explicit and not (rule.term is Term.GATED and (is_operation(deed.thing) or not rule.until))
+def _deeds(phrase: str) -> list[Deed]:
+    """With those that they take: a change in a file is one to the file, and a pull request needs a push."""
+    deeds = [deed for deed in read_deeds(cue("once").sub("", phrase)) if deed.thing != UNNAMED]
+    operations = {
+        deed.thing.value if is_operation(deed.thing) else "commit" * (deed.act is Act.COMMIT) for deed in deeds
+    }
+    implied = {name for operation in operations for name in words.IMPLIED_OPERATIONS.get(operation, ())}
+    files = [
+        Deed(deed.act, place)
+        for deed in deeds
+        for place in deed.places
+        if place.sort is Sort.PATH and not is_operation(deed.thing)
+    ]
+    return [*deeds, *files, *(Deed(Act.RUN, Thing(Sort.TOPIC, name)) for name in sorted(implied))]
 
 
 def _revokes(statement: Statement, rule: Rule, is_latest: bool) -> bool:
-    """It names the rule's subject, or nothing at all."""
-    named = statement.words - frozenset(token.value for token in lex(words.REVOKING))
+    """It names the rule's subject, or nothing at all. "No need to push" frees a duty, and lifts no ban."""
+    named = statement.words - _REVOKING
     if not named:
         return is_latest
     if rule.deed is None:
         return bool(rule.words & named)
-    is_excuse = re.search(r"(?i)\b(?:need|have) to (?!ask|check|wait|keep|stay|avoid|leave|worry|confirm|stick)|(?:不用|不必|无需|不需要)(?!.*(?:问|确认|同意))", statement.clause)
-    things = rule.wanted if is_excuse else (rule.deed.thing, *rule.wanted, *rule.deed.unless)
-    return any(map(statement.names, things)) or (rule.deed.is_any_change and not is_excuse and (statement.has("plan") or "read" in statement.clause))
-
-
-def _proposes(statement: Statement, thing: Thing) -> bool:
-    if thing.value == "dependencies":
-        return statement.names(thing) or bool(re.search(r"(?i)\b(?:add|install)|安装|添加|引入", statement.clause))
-    return statement.names(thing)
+    if statement.has("spares"):
+        return any(map(statement.names, rule.wanted))
+    return any(map(statement.names, rule.things)) or (rule.bans_any_change and bool(named & rule.words))

@@ -1,36 +1,80 @@
-"""The tables of all languages, compiled."""
+"""The tables of all languages, compiled when first used."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
 from memory_core.rules.language import chinese, english, english_cues, words
 from memory_core.rules.language.grammar import Frame, compiled
 
-_CUES = (english_cues.CUES, chinese.CUES)
+# Patterns may backtrack within a clause, so this bounds the work for each character.
+MAX_CLAUSE_CHARS = 320
+_CHINESE = re.compile("[一-鿿]")
 _LANGUAGE_NAMES = "|".join(name for names in words.LANGUAGES.values() for name in names.split(", "))
-CHINESE = re.compile("[一-鿿]")
+_STRAY_MARKS = re.compile(r"^\*+(?![*./])|(?<=\w)\*+$|(?<!\()\)$")
 
 
-@cache
-def cue(name: str) -> re.Pattern[str]:
-    """One field of `Cues`, in any language."""
-    return compiled("|".join(f"(?:{getattr(cues, name)})" for cues in _CUES).replace("LANGUAGE", _LANGUAGE_NAMES))
+class Cue:
+    """One field of `Cues`. Chinese text mixes in English, so it is read with the patterns of both."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._for(text).search(text)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self._for(text).match(text)
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return self._for(text).fullmatch(text)
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        return self._for(text).finditer(text)
+
+    def split(self, text: str, maxsplit: int = 0) -> list[str]:
+        return self._for(text).split(text, maxsplit)
+
+    def sub(self, replacement: str | Callable[[re.Match[str]], str], text: str) -> str:
+        return self._for(text).sub(replacement, text)
+
+    def subn(self, replacement: str, text: str) -> tuple[str, int]:
+        return self._for(text).subn(replacement, text)
+
+    def _for(self, text: str) -> re.Pattern[str]:
+        return _pattern(self._name, is_chinese(text))
 
 
-def without_openings(clause: str, *names: str) -> str:
-    clause = clause.rstrip(" ,，.。!！?？:：;；_（）~").lstrip(" ,，:：_（(")
-    clause = re.sub(r"^\*+(?![*./])|(?<=\w)\*+$|(?<!\()\)$", "", clause)
-    while opening := next((match for name in ("opening", *names) if (match := cue(name).match(clause))), None):
+cue = cache(Cue)
+
+
+def is_chinese(text: str) -> bool:
+    return not text.isascii() and _CHINESE.search(text) is not None
+
+
+def without_openings(clause: str, *more_cues: str) -> str:
+    """The clause without the words and marks at either end that say nothing."""
+    clause = _STRAY_MARKS.sub("", clause[:MAX_CLAUSE_CHARS].rstrip(" ,，.。!！?？:：;；_（）~").lstrip(" ,，:：_（("))
+    clause = cue("closing").sub("", clause)
+    while opening := next(filter(None, (cue(name).match(clause) for name in ("opening", *more_cues))), None):
         clause = clause[opening.end() :].lstrip()
     return clause
 
 
 def frames_for(clause: str) -> tuple[Frame, ...]:
-    return _frames(bool(CHINESE.search(clause)))
+    return _CHINESE_THEN_ENGLISH if is_chinese(clause) else _ENGLISH
 
 
 @cache
-def _frames(is_chinese: bool) -> tuple[Frame, ...]:
-    frames = (*(chinese.FRAMES if is_chinese else ()), *english.FRAMES, *english.RIDERS)
+def _pattern(name: str, with_chinese: bool) -> re.Pattern[str]:
+    tables = (english_cues.CUES, chinese.CUES)[: 1 + with_chinese]
+    return compiled("|".join(f"(?:{getattr(cues, name)})" for cues in tables).replace("LANGUAGE", _LANGUAGE_NAMES))
+
+
+def _named(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
     return tuple(replace(frame, pattern=frame.pattern.replace("LANGUAGE", _LANGUAGE_NAMES)) for frame in frames)
+
+
+_ENGLISH = _named((*english.FRAMES, *english.RIDERS))
+_CHINESE_THEN_ENGLISH = (*_named(chinese.FRAMES), *_ENGLISH)

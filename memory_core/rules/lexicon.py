@@ -111,7 +111,12 @@ def _pieces(phrase: str) -> Iterator[str]:
 def _parts_of(compound: str) -> list[str]:
     """ "force-push" is two words and "commit/push" a choice, but "date-fns" is a name and "src/app" a path."""
     if "/" not in compound:
-        return [compound] if compound.lower() in programs.PROGRAMS | programs.LIBRARIES else compound.split("-")
+        parts = compound.split("-")
+        return (
+            [compound]
+            if compound.lower() in programs.LIBRARIES or parts[-1] in programs.PROGRAMS or compound in programs.PROGRAMS
+            else parts
+        )
     parts = compound.split("/")
     is_choice = all(stem(part) in _DOINGS for part in parts) or set(parts) <= programs.PROGRAMS | {"main", "master"}
     return " , ".join(parts).split() if is_choice else [compound]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
+from functools import cached_property
 
 
 class Act(Flag):
@@ -45,8 +46,18 @@ class Thing:
 
 
 ANYTHING = Thing(Sort.ANYTHING)
-# Qualifies a command that may still be run through a launcher.
-DIRECTLY = "directly"
+# Something that is meant but not named, as in "don't touch the other files". No action matches it.
+UNNAMED = Thing(Sort.NAME, "?")
+ACTIVATE = Thing(Sort.TOPIC, "activate")
+BACKUP = Thing(Sort.TOPIC, "backup")
+COMMAND = Thing(Sort.TOPIC, "command")
+COMMENTS = Thing(Sort.TOPIC, "comments")
+DEPENDENCIES = Thing(Sort.TOPIC, "dependencies")
+MESSAGE = Thing(Sort.TOPIC, "message")
+REPLY = Thing(Sort.TOPIC, "reply")
+TESTS = Thing(Sort.TOPIC, "tests")
+# Qualifiers: a command may still be run through a launcher; files that the agent makes itself are free.
+DIRECTLY, EXISTING = "directly", "exist"
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +99,7 @@ class Term(StrEnum):
     THIS_TASK = "this_task"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Rule:
     """One demand. A sentence that makes several ("don't push or merge") gives a rule for each, with one `text`."""
 
@@ -115,11 +126,15 @@ class Rule:
         return self.deed is not None and not self.uncheckable
 
     @property
+    def bans_any_change(self) -> bool:
+        return self.mode is Mode.FORBID and self.deed is not None and self.deed.is_any_change
+
+    @property
     def things(self) -> tuple[Thing, ...]:
         deed = self.deed
         return (*((deed.thing, *deed.places, *deed.unless) if deed else ()), *self.wanted)
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Equal for two statements of one rule."""
         if not self.is_checked:

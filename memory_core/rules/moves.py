@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memory_core.actions.argv import program, split_arguments
 from memory_core.actions.model import CHANGING_VERBS, Action, Verb
@@ -27,6 +27,8 @@ class Move:
     is_own: bool = False
     # The checked-out branch, where the session has shown it.
     branch: str = ""
+    # What a whole-file write replaces, where the session has shown it.
+    replaced: str = ""
 
     @property
     def path(self) -> str:
@@ -55,6 +57,23 @@ class Move:
         return (*wrappers, *_launched(action.argv[:_MAX_WORDS]))
 
     @cached_property
+    def changed_branch(self) -> str:
+        """The branch that a git command commits or pushes to, where it is known."""
+        if not self.matches(programs.CHANGES_A_BRANCH):
+            return ""
+        refs = split_arguments(self.action.argv[2:_MAX_WORDS]).operands[1:] if self.matches("git push") else []
+        target = refs[-1].rpartition(":")[2].lstrip("+").removeprefix("refs/heads/") if refs else "HEAD"
+        return self.branch if target == "HEAD" else target
+
+    def matches(self, pattern: str) -> bool:
+        """Whether one of its commands starts with the pattern."""
+        return bool(pattern) and any(re.match(pattern, command) for command in self.commands)
+
+    @cached_property
+    def program(self) -> str:
+        return spelled(self.action.argv[:1]).partition(" ")[0] if self.action.argv else ""
+
+    @cached_property
     def line(self) -> str:
         """The whole command as it was written."""
         words = (*self.action.prefix, *self.action.argv)[:_MAX_WORDS]
@@ -72,7 +91,7 @@ class Move:
 
     @cached_property
     def before(self) -> list[str]:
-        return _lines("\n".join(hunk.old for hunk in self.action.hunks))
+        return _lines(self.replaced or "\n".join(hunk.old for hunk in self.action.hunks))
 
     @cached_property
     def after(self) -> list[str]:
@@ -99,14 +118,23 @@ def spelled(words: Sequence[str]) -> str:
 
 def runs(pattern: str, command: str) -> bool:
     """Whether `command` is the one that `pattern` names: the same program and operands, and at least its flags."""
-    name, *wanted = spelled(pattern.split()).split(" ")
+    name, *wanted = _words_of(pattern)
+    if not command.startswith(name):
+        return False
     given_name, *given = command.split(" ")
-    if name != given_name or (command.startswith(programs.HARMLESS_FORMS) and not pattern.startswith(programs.HARMLESS_FORMS)):
+    if name != given_name or (
+        command.startswith(programs.HARMLESS_FORMS) and not pattern.startswith(programs.HARMLESS_FORMS)
+    ):
         return False
     wanted_arguments, arguments = split_arguments(wanted), split_arguments(given)
     operands = iter(word.removeprefix("./").rstrip("/") for word in arguments.operands)
     has_operands = all(word.removeprefix("./").rstrip("/") in operands for word in wanted_arguments.operands)
     return has_operands and ("--" not in wanted or "--" in given) and flags_of(wanted) <= flags_of(given)
+
+
+@lru_cache(maxsize=1024)
+def _words_of(pattern: str) -> tuple[str, ...]:
+    return tuple(spelled(pattern.split()).split(" "))
 
 
 def flags_of(words: Sequence[str]) -> set[str]:

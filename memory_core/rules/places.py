@@ -21,10 +21,6 @@ def is_scratch(path: str) -> bool:
     return bool(_SCRATCH.search(path))
 
 
-def is_place(thing: Thing) -> bool:
-    return thing.sort in (Sort.PATH, Sort.AREA) or (thing.sort is Sort.TOPIC and bool(TOPICS[thing.value].paths))
-
-
 def matches_globs(globs: tuple[str, ...], path: str) -> bool:
     return _spec(globs).match_file(path[-_MAX_PATH_CHARS:].lstrip("/"))
 
@@ -35,7 +31,9 @@ def holds(thing: Thing, path: str) -> bool:
     if not path:
         return False
     if thing.sort is Sort.PATH:
-        return any(matches_globs(_globs(thing.value), tail) for tail in (path, f"{path}/")) or _is_absolute_name(thing.value, path)
+        return any(matches_globs(_globs(thing.value), tail) for tail in (path, f"{path}/")) or _is_absolute_name(
+            thing.value, path
+        )
     if thing.sort is Sort.TOPIC:
         globs = tuple(TOPICS[thing.value].paths.split())
         return bool(globs) and any(matches_globs(globs, tail) for tail in (path, f"{path}/"))

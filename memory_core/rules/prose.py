@@ -1,35 +1,32 @@
-"""A message to the sentences and clauses that its author says in their own voice."""
+"""A message to the sentences that its author says in their own voice."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory_core.rules.cues import CHINESE, cue, without_openings
+from memory_core.rules.clauses import starts_a_rule
+from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, is_chinese, without_openings
 from memory_core.rules.language.grammar import compiled
 from memory_core.rules.language.words import SHORTHAND
 from memory_core.rules.veil import veil
 
 # Of a longer text only the start and the end are read: what lies between was pasted.
 HEAD_CHARS, TAIL_CHARS = 100_000, 20_000
-# Patterns may backtrack within a clause, so this bounds the work for each character.
-MAX_CLAUSE_CHARS = 320
-_MAX_LIST_ITEM_WORDS = 5
+_HEADING_CHARS = 80
+# The widths at which people wrap prose.
+_WRAPPED_CHARS = range(60, 126)
 
-_SHORTHAND = compiled(rf"(?<!\S)(?:{'|'.join(SHORTHAND)})(?= )")
+_SHORTHAND = compiled(rf"(?<![^\s(])(?:{'|'.join(SHORTHAND)})(?= )")
 _FENCE = re.compile(r"\s*(?:```|~~~|\"\"\"$)")
 _BULLET = re.compile(r"(\s*)(?:[-*+•·]\s+(?:\[.\] )?|\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=[^\x00-\x7f])))")
 _HEADING = re.compile(r"#{1,6} +(.+)|\*\*([^*]{1,60})\*\*:?$|<([\w-]{1,30})>$")
 _MACHINE_LINE = re.compile(
-    r"\s*(?:[>$|] |//|/\*|@@|\+\+\+|\[[\w:. /-]{1,40}\][ :]|\d{4}-\d\d-\d\d[ T]\d|\d\d:\d\d:\d\d|E {2,}|at \S+ \(|File \"|Traceback "
-    r"|npm (?:WARN|ERR|warn|error)|(?:WARN(?:ING)?|ERROR|INFO|DEBUG|FATAL|FAIL(?:ED)?|DEPRECATION)\b|(?:hint|remote|fatal|error|warning): "
+    r"\s*(?:[>$|] |//|/\*|@@|\+\+\+|\[(?!(?i:important|note|rule))[\w:. /-]{1,40}\][ :]|\d{4}-\d\d-\d\d[ T]\d|\d\d:\d\d:\d\d|E {2,}|at \S+ \(|File \"|Traceback "
+    r"|npm (?:WARN|ERR|warn|error)|(?:WARN(?:ING)?|ERROR|INFO|DEBUG|FATAL|FAIL(?:ED)?|DEPRECATION|HINT|DETAIL|NOTICE|PANIC|TRACE|CRITICAL(?= ))\b|(?:hint|remote|fatal|error|warning): "
     r"|[\w.]{0,60}(?:Error|Exception|Warning): |[\w./-]{1,200}:\d+:|\d+:\d+ +(?:error|warning))"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<! \.)\s+|(?<=[。！？])")
-_CLAUSE_END = re.compile(r"[;；：]|(?<!feat)(?<!fix)(?<!chore):(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→")
-_ASIDE = re.compile(r"(?:^| )\(([^()]{1,200})\)|（([^（）]{1,200})）")
-_COMMA = re.compile(r", |，|,(?=[^\x00-\x7f])")
-_LIST_END = compiled(r"(?:^| )(?:or|and|nor) ")
-_MAIN_CLAUSE = compiled(r"(?<!you)(?<!to)(?<!and)(?<! or)(?<!before) (?=(?:please|always|never|don'?t|do not|ask|check with|make sure|you must|run|back up|activate|get my)\b)")
+_LABELLED = re.compile(r"([^:：]{2,60})[:：] ?(.*)")
 
 
 class Sentence(NamedTuple):
@@ -41,6 +38,14 @@ class Sentence(NamedTuple):
     is_item: bool = False
     is_nested: bool = False
 
+    def without_question(self) -> "Sentence":
+        """ "Don't touch the tests, but why do they fail?" says something before it asks."""
+        if not cue("question").search(self.text[-MAX_CLAUSE_CHARS:]):
+            return self
+        last_pause = max(map(self.text.rfind, (", ", "，", " - ", "; ")))
+        asks_throughout = last_pause < 0 or cue("opens_a_question").match(self.text)
+        return self._replace(text="" if asks_throughout else self.text[:last_pause])
+
 
 def sentences(text: str, *, reported: bool = False) -> Iterator[Sentence]:
     """In `reported` text, such as a summary, quotations are read too."""
@@ -50,79 +55,34 @@ def sentences(text: str, *, reported: bool = False) -> Iterator[Sentence]:
         for part in _SENTENCE_END.split(plain):
             quoting = None if reported else cue("quoting").search(part)
             if own := " ".join((part[: quoting.start()] if quoting and _is_quotation(part, quoting) else part).split()):
-                yield line._replace(text=own)
+                yield line._replace(text=own) if reported else line._replace(text=own).without_question()
 
 
-def clauses(sentence: str) -> Iterator[str]:
-    """A clause's leading condition is moved to its end, so that each frame needs only one order."""
-    asides = [match[1] or match[2] for match in _ASIDE.finditer(sentence)]
-    for part in (*_CLAUSE_END.split(_ASIDE.sub(_inline_aside, sentence)), *asides):
-        for clause in _join_commas([piece.strip() for piece in _COMMA.split(part) if piece.strip()]):
-            yield from (piece[:MAX_CLAUSE_CHARS] for piece in cue("clause_break").split(clause) if piece.strip())
+def under_heading(sentence: Sentence) -> str:
+    """An item of a list headed "Do not:" or "Off limits:", as a sentence of its own. The heading alone says nothing."""
+    heading, text = sentence.heading if sentence.is_item else "", sentence.text
+    if (labelled := _LABELLED.match(text)) and _as_ban(labelled[1]):
+        heading, text = labelled.groups()
+    opening = _as_ban(heading)
+    if not text or (
+        not sentence.is_item and not text.endswith((".", "!", "。")) and len(text) < _HEADING_CHARS and _as_ban(text)
+    ):
+        return ""
+    return f"{opening} {text}" if opening and not cue("restricts").match(text) else sentence.text
+
+
+def _as_ban(heading: str) -> str:
+    heading = without_openings(heading)
+    if cue("hands_off_heading").fullmatch(heading):
+        return "不要动" if is_chinese(heading) else "Do not touch"
+    if ban := cue("ban_heading").fullmatch(heading):
+        return f"不要{ban['action'] or ''}" if is_chinese(heading) else f"Do not{ban['verb'] or ''}"
+    return ""
 
 
 def _is_quotation(sentence: str, quoting: re.Match[str]) -> bool:
     """ "It prints: ..." quotes; "fix the error, and don't push" does not."""
     return not quoting[0].endswith(",") or quoting[0].lower().startswith(("say", "said"))
-
-
-def _inline_aside(match: re.Match[str]) -> str:
-    aside = match[1] or match[2]
-    if cue("continuation").match(aside):
-        return f" {aside}"
-    return f" or {aside}" if re.fullmatch(r"\S*[/.]\S*", aside) else ""
-
-
-def _join_commas(pieces: list[str]) -> Iterator[str]:
-    clause, fronted = "", ""
-    for at, piece in enumerate(pieces):
-        if clause and (cue("continuation").match(piece) or _is_list_item(pieces, at)) and not _opens(pieces, at):
-            clause += f", {piece}"
-            continue
-        if clause:
-            yield _in_order(clause, fronted)
-            clause, fronted = "", ""
-        bare = without_openings(piece)
-        if cue("subordinate").match(bare) and at + 1 < len(pieces) and not _MAIN_CLAUSE.search(bare):
-            fronted = f"{fronted} {bare}".strip()[:MAX_CLAUSE_CHARS]
-        elif bare:
-            clause = piece
-    if clause or fronted:
-        yield _in_order(clause, fronted)
-
-
-def _opens(pieces: list[str], at: int) -> bool:
-    """Whether a piece such as "before you push" belongs to the clause after it."""
-    return at + 1 < len(pieces) and bool(re.match("before|until|unless", pieces[at])) and _starts_a_rule(pieces[at + 1])
-
-
-def _starts_a_rule(piece: str) -> bool:
-    return bool(cue("clause_break").match(f" and {piece} ") or _MAIN_CLAUSE.match(f" {piece}"))
-
-
-def _in_order(clause: str, fronted: str) -> str:
-    if CHINESE.search(fronted):
-        return f"{fronted}，{clause}"
-    bare = without_openings(clause)
-    if not fronted and cue("subordinate").match(bare) and (main := _MAIN_CLAUSE.search(bare)):
-        clause, fronted = bare[main.end() :], bare[: main.start()]
-    if not fronted:
-        return clause
-    first, *rest = cue("clause_break").split(clause.rstrip(".!"), maxsplit=1)
-    return " but ".join((f"{first} {fronted}", *rest))
-
-
-def _is_list_item(pieces: list[str], at: int) -> bool:
-    """As "merge" in "don't push, merge or deploy"."""
-    for piece in pieces[at : at + 8]:
-        is_last = _LIST_END.search(piece)
-        if _starts_a_rule(piece.removeprefix("and ")) or CHINESE.search(piece):
-            return False
-        if len((piece[: is_last.start()] if is_last else piece).split()) > _MAX_LIST_ITEM_WORDS - 2:
-            return False
-        if is_last:
-            return piece is not pieces[at] or not piece.startswith("and ") or at > 1
-    return all(re.fullmatch(r"\S*[/.\U000f0000-\U000fffff]\S+", piece) for piece in pieces[at : at + 8])
 
 
 def _lines(text: str, reported: bool) -> Iterator[Sentence]:
@@ -131,15 +91,14 @@ def _lines(text: str, reported: bool) -> Iterator[Sentence]:
         bullet = _BULLET.match(line)
         content = line[bullet.end() if bullet else 0 :].strip()
         if title := _HEADING.match(content):
-            heading = section = (title[1] or title[2] or title[3]).strip("*: ")
-            if not bullet:
-                yield Sentence(heading, is_nested=True)
+            heading = section = (title[1] or title[2] or title[3]).strip("*: ")[:_HEADING_CHARS]
+            yield Sentence(content.lstrip("# "), is_nested=title[1] is not None)
         elif bullet:
             yield Sentence(content, heading, True, len(bullet[1]) > 1)
         elif content:
             yield Sentence(content, section)
             opens_a_list = content.rstrip("*").endswith((":", "："))
-            heading = _SENTENCE_END.split(content)[-1].strip("*:： ") if opens_a_list else section
+            heading = _SENTENCE_END.split(content)[-1].strip("*:： ")[-_HEADING_CHARS:] if opens_a_list else section
 
 
 def _own_lines(text: str, reported: bool) -> Iterator[str]:
@@ -153,7 +112,7 @@ def _own_lines(text: str, reported: bool) -> Iterator[str]:
         elif not line.strip():
             quoted = int(quoted == 1)
             yield ""
-        elif quoted:
+        elif quoted and not _BULLET.match(line):
             quoted = 2
         elif not fenced and (reported or not _MACHINE_LINE.match(line)):
             yield line
@@ -165,11 +124,18 @@ def _unwrapped(lines: Iterator[str]) -> Iterator[str]:
     """A long line that stops in mid-sentence goes on in the next."""
     held: list[str] = []
     for line in lines:
-        is_wrapped = held and 60 <= len(held[-1]) <= 125 and held[-1][-1] not in ".!?:。*" and line.lstrip()[:1].islower()
-        if held and not (is_wrapped and not _starts_a_rule(line.lstrip())):
+        if held and not _goes_on(held, line.lstrip()):
             yield " ".join(held)
             held.clear()
         if held or _BULLET.match(line) or not line.startswith(("    ", "\t")) or not re.search(r"[#;{}=]|\w\(", line):
             held.append(line.rstrip() or " ")
     if held:
         yield " ".join(held)
+
+
+def _goes_on(held: list[str], line: str) -> bool:
+    """Someone who writes without capitals or full stops ends each thought with a line break."""
+    stops_midway = len(held[-1]) in _WRAPPED_CHARS and held[-1][-1] not in ".!?:。*"
+    return (
+        stops_midway and not held[0][0].islower() and line[:1].islower() and not starts_a_rule(line[:MAX_CLAUSE_CHARS])
+    )

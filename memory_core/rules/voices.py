@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory_core.actions.content import file_text
 from memory_core.actions.model import Effect, Verb
+from memory_core.actions.paths import is_absolute
 from memory_core.rules.prose import HEAD_CHARS, TAIL_CHARS
 from memory_core.window.blocks import Mark, Source
 from memory_core.window.timeline import Call, Stay
@@ -17,8 +18,13 @@ _FILE_NAME = (
     r"|\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|(?:\.(?:cursor|claude|windsurf|roo)/rules|\.clinerules)/[\w.-]{1,80}"
 )
 _INSTRUCTION_FILE = re.compile(rf"(?:^|/)({_FILE_NAME})$")
-_SOMEONE_ELSES = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|fixtures?|testdata|templates?|examples?)/")
-_INJECTED_FILE = re.compile(rf"(?:^# |Contents of \S{{0,300}}?|Instructions from:? \S{{0,300}}?|Context from: \S{{0,300}}?)({_FILE_NAME})", re.MULTILINE)
+_SOMEONE_ELSES = re.compile(
+    r"(?:^|/)(?:node_modules|vendor|third_party|site-packages|fixtures?|testdata|templates?|examples?)/"
+)
+_INJECTED_FILE = re.compile(
+    rf"(?:^# |Contents of \S{{0,300}}?|Instructions from:? \S{{0,300}}?|Context from: \S{{0,300}}?)({_FILE_NAME})",
+    re.MULTILINE,
+)
 # What a harness or a paste puts between tags in the user's message.
 _FOREIGN_TAG = re.compile(
     r"<((?:system|local-command|command|bash|task|subagent|ide|environment|turn|user-prompt-submit|hook|tool)[-_][\w-]{1,30}"
@@ -43,7 +49,11 @@ class Speech(NamedTuple):
 
 def speeches(stay: Stay) -> Iterator[Speech]:
     block = stay.block
-    text = block.text if len(block.text) <= HEAD_CHARS + TAIL_CHARS else f"{block.text[:HEAD_CHARS]}\n\n{block.text[-TAIL_CHARS:]}"
+    text = (
+        block.text
+        if len(block.text) <= HEAD_CHARS + TAIL_CHARS
+        else f"{block.text[:HEAD_CHARS]}\n\n{block.text[-TAIL_CHARS:]}"
+    )
     if stay.source is Source.SUMMARY:
         return
     if block.mark is Mark.INSTRUCTIONS or _INJECTED_FILE.match(text):
@@ -57,6 +67,16 @@ def speeches(stay: Stay) -> Iterator[Speech]:
                 yield Speech(injected[1], part[injected.start() :])
         if block.mark is Mark.NONE and own.strip() and not _HARNESS_OPENING.match(own):
             yield Speech(USER, own)
+
+
+def users_words(stay: Stay) -> str:
+    return "\n".join(speech.text for speech in speeches(stay) if speech.origin == USER).strip()
+
+
+def folder_of(path: str) -> str:
+    """The subfolder that an instruction file speaks for, if it lies in one."""
+    folder = _INSTRUCTION_FILE.sub("", path)
+    return "" if is_absolute(folder) or folder.startswith(".") else folder
 
 
 def slash_command(stay: Stay) -> str:
@@ -83,7 +103,9 @@ def answer(call: Call) -> str:
         return "The plan is approved."
     if not _QUESTION_TOOLS.search(call.name):
         return ""
-    return ". ".join(re.findall(r'"="([^"]{1,300})"', call.output[:5_000])) or re.sub(r"</?\w{1,20}>", "", call.output[:5_000])
+    return ". ".join(re.findall(r'"="([^"]{1,300})"', call.output[:5_000])) or re.sub(
+        r"</?\w{1,20}>", "", call.output[:5_000]
+    )
 
 
 def _file_in(text: str) -> str:
@@ -92,7 +114,9 @@ def _file_in(text: str) -> str:
 
 
 def _split_tags(text: str) -> tuple[str, list[str]]:
-    own, foreign, at = [], [], 0
+    own: list[str] = []
+    foreign: list[str] = []
+    at = 0
     unclosed: set[str] = set()
     for tag in _FOREIGN_TAG.finditer(text):
         if tag.start() < at or tag[1] in unclosed or len(unclosed) > 20:

@@ -13,13 +13,17 @@ CUES = Cues(
     r"uses?|prefer|ask|check|confirm|wait|plan|myself|maintain|follow|commits?|activate|source|back ?up|whenever|every|each|"
     r"all|prefix|run|goes|if you|when you|pnpm|yarn|bun|uv|poetry|LANGUAGE)\b",
     opening=r"(?:please|pls|plz|kindly|also|and|but|so|then|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps|p\.s\.?|"
+    r"heads[- ]up|fwiw|n\.?b\.?|to be clear|for the record|while you(?:'re| are) (?:at it|in there)|in general|as a rule|"
+    r"(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) (?:session|conversation|chat|day)|"
     r"note that|note|remember(?: that| to)?|reminder|important|just(?= do| never| no| leave| keep| make sure| use| stay| ask)|"
     r"no(?= don'?t| do not| never)|one (?:more |last )?(?:thing|rule)|whatever you do|seriously|actually|however|though|"
     r"absolutely(?! no)|definitely|really|from now on|going forward|as always|as usual|keep in mind(?: that)?|"
     r"(?:make sure|be sure|ensure|be careful|take care|try)(?: that)?(?: you| to)?|(?:do not|don'?t|never) forget(?: to| that)?|"
     r"i (?:want|need|expect)(?: for)? you to|i(?:'d| would) like you to|(?:can|could|would) you(?: please)?(?= not| avoid| always| only| keep| leave| stop| reply| answer)|"
-    r"you (?:must|should|need to|have to|are to)(?! not| never| only)|must(?! not| never)|it(?:'s| is) \w+ that(?: you)?|"
-    r"(?:like|as) i said|i (?:said|told you)(?: to)?|(?:the|our|my) (?:\w+ )?(?:rule|policy) (?:here )?is(?: that| to)?)\b[ ,:!.]*",
+    r"you (?:must|should|need to|have to|are to)(?! not| never| only)|must(?! not| never)|it(?:'?s| is) \w+ that(?: you)?|"
+    r"(?:like|as) i said|i (?:said|told you)(?: to)?|(?:the|our|my) (?:\w+ )?(?:rule|policy) (?:here )?is(?: that| to)?)\b(?:[ ,:!]|\.(?!\w))*",
+    closing=r"(?: (?:please|pls|plz|thanks|thank you|thx|ty|cheers|tho|though|lol|btw|too|either|ever|at all|as well|as usual|for me|today|this is important|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) (?:session|conversation|chat|day)|:\)))+$",
+    errand=rf"(?:{TASK_VERBS}|sort|look|find|figure|work out|investigate|review|debug|check out|go through|take|start|carry|help|do)\b",
     reporting=r"(?:(?:the )?user(?:'s)?|they|he|she)(?: has| had| also| \w+ly)* (?:said|says|asked|asks|wants|wanted|requires|required|"
     r"requested|instructed|insists|insisted|stated|noted|specified|told|reminded|stressed|emphasi[sz]ed|expects)"
     r"(?: (?:us|me|you|the (?:assistant|agent)))?(?: that)?(?: (?:we|i|you))?(?: to)?\b[ ,:]*"
@@ -34,13 +38,14 @@ CUES = Cues(
     r"answer|you|i|we|hands|nothing|under no|be sure|from now on)\b)",
     quoting=r"(?<!\bi )(?<!\bwe )(?<!user )\b(?:says?|said|prints?|printed|reads|shows?|showed|warns?|warned|outputs?|logs?|logged|errors?|"
     r"warnings?|traceback|throws|complains|getting(?: this)?|(?:got|get|see|seeing) this|message|text|banner|label|tooltip|"
-    r"translate\b[^:]{0,40}|(?:comment|email|ticket|issue|stderr|stdout)|wrote|fails with)(?: is| was| this| below)?[:,]",
+    r"(?:add|append|put|write|insert) [^:]{0,30}\b(?:readme|docs?|lint rule|note|sentence|section|line|header|guide)(?:\.md)?|translate\b[^:]{0,40}|(?:comment|email|ticket|issue|stderr|stdout)|wrote|fails with)(?: is| was| this| below)?[:,]",
     question=r"^(?!.*\b(?:can|could|would|will) (?:you|we)\b|without\b).*\?$|^(?:why|how come|what happens)\b",
     idiom=rf"(?:(?:we |you )?{DONT}|not to) (?:really |even |quite |actually )?(?:worry|know|think|understand|see|care|mind|remember|recall|get|"
-    r"bother|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush|ask me (?:why|how)|sweat|stop|wait|hold back|"
+    r"ran|made|told|wrote|gave|took|sent|(?!bring|ping)\w+ing|be shy|disturb|bother|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush|ask me (?:why|how)|sweat|stop|wait|hold back|"
     r"do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard|got|saw|thought|did|was|knew|happen|exist|belong|matter|apply to|support|own|yet|currently|"
     r"(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed|\w+[^su\W]s)\b"
-    r"|no (?:need|idea|rush|problem|worries|luck|longer|clue|way|one|matter)\b|stop \w*thing",
+    r"|you can'?t (?:see|tell|miss)|(?!i |we |(?:the )?user ).{1,40} (?:says|warns|claims|complains) |no changes since"
+    r"|(?:no|nothing) .* when (?:i|running|it|we)\b|no (?:need|idea|rush|problem|worries|luck|longer|clue|way|one|matter)\b|stop \w*thing",
     specification=r"(?:do not|don'?t|we (?:do not|don'?t|never)) (?:show|display|render|return|throw|raise|retry|fail|crash|load|fetch|"
     r"cache|emit|block|allow|let|hide|sort|count|reset|store|save|set|redirect|parse|handle|validate|check|clear|list|"
     r"scroll|wrap|filter|truncate|round|charge|accept|reload|refresh|pass)\b",
@@ -68,14 +73,14 @@ CUES = Cues(
     hands_off_heading=r"(?:(?:these |the following )?(?:\w+ )?(?:are |is )?(?:off[- ]limits|frozen|hands off|protected|read[- ]only|untouchable)(?: files| paths)?"
     r"|leave (?:these )?(?:\w+ )?alone|(?:\w+ )?(?:to leave alone|(?:you must )?not (?:to )?(?:touch|edit|change|modify)))",
     ban_heading=rf"(?:(?:please |you )?(?:{DONT}|must not|must never|avoid)|don'?ts|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?|"
-    r"(?:things|what) (?:not to do|to avoid))(?: do)?(?P<verb>(?: (?!any|the|these)\w+){0,3}?)(?: (?:any of )?(?:these|the following)(?: \w+)?)?",
+    r"(?:things|what) (?:not to do|to avoid))(?: do)?(?P<verb>(?:,? (?:touch|edit|modify|change|use|run|delete|import|read|call|or)){0,3})(?: (?:any of )?(?:these|the following)(?: \w+)?)?",
     restricts=r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*|forb[ia]d\w*|prohibit\w*|ban|bans|banned|"
     r"disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off|frozen|freeze|read[- ]only|untouch\w+|unchanged|unmodified|intact|"
     r"as[- ]is|alone|preserv\w+|without|ruled out|excluded?|omit\w*|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)|"
     rf"(?:stay|remain|keep|kept)\w* (?:\w+ ){{0,4}}(?:same|stable|fixed|local|put)|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}|"
     rf"{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)|only (?:when|if|after|once|on)|"
-    r"(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* off|refrain)\b",
-    narrates=r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)(?! to\b| allowed| permitted| want)|(?:is|are|does|do)(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)|"
+    r"(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)|on hold|refrain|off the table|as (?:it is|they are)|until (?:told|asked|the user)|user (?:will|handles|does|decides)|backwards?[- ]compatible)\b",
+    narrates=r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)(?! to\b| allowed| permitted| want)|(?:is|are|does)(?: not|n'?t)(?! (?:to|allow\w*|permit\w*|want|wish|supposed|an option|ok|up for|yours|used)\b)|fail\w* with|do(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)|"
     r"not (?:yet|been|needed|necessary)|so far|(?:was|were) (?:made|needed|added|required|found|left|unchanged|untouched)|(?:has|have) been (?:made|added|pushed)|"
     r"^\W*(?:ran|\w{3,}ed)(?<!need)(?<!banned)(?<!asked)(?<!generated)(?<!related) (?!.*\b(?:must|never|off|only|don'?t|do not)\b)|no (?:need|errors?|issues?|problems?|failures?))\b",
     permits=rf"\b(?:no longer|lifted|any ?more|no (?:restrictions?|limits?|constraints?|ban)|(?:is|are)(?: now)? {_FREE}|free to|"
@@ -85,14 +90,15 @@ CUES = Cues(
     r"every|prefix\w*|uses?|prefer\w*|wants?|go(?:es)? through|package manager|remember|rules?|constraints?|conventions?)\b",
     confines=r"\b(?:only|within|inside|limited|confined|restricted|scoped?|outside|stays? in|exclusively|solely)\b",
     withdrawn=r"\b(?:no longer appl|(?:was|been|is|since|later|now) (?:lifted|withdrawn|revoked|dropped|relaxed))",
+    talk=r"\b(?:language|prefer|want|repl|respon|answer|communicat|speak|talk|writ|convers|message|comment)",
     negation=rf"(?:{DONT}|no|not|avoid|stop|leave|keep|stay)\b",
-    assent=r"(?:y|yes|yep|yeah|yup|sure|ok|okay|k|fine|alright|approved?|i approve|agreed|confirmed|lgtm|go|go (?:ahead|for it|on)|do (?:it|that|so)|please do|proceed|"
+    assent=r"(?:y|yes|yep|yeah|yup|sure|ok|okay|k|fine|alright|approved?|i approve|agreed|confirmed|lgtm|go$|do \d|go (?:ahead|for it|on)|do (?:it|that|so)|please do|proceed|"
     r"ship it|make it so|green light|👍|(?:that |this |it |the plan |plan |your plan )?(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)|plan approved|"
     r"let'?s (?:do|go)|go with|option \w|you have my \w+|you(?:'re| are) good to go|i like (?:it|the plan|that)|works for me)\b",
     refusal=r"^\W*(?:no|nope|wait|hold on|hmm+|stop)\b|\bnot (?:yet|now|approved|quite)\b|\b(?:revise|rework|redo|update|change|expand|add\b.*\bto) (?:the|your) plan\b|\bstill (?:no|don'?t)\b",
     request_opening=r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|go ahead(?: and| with)?|go and|go|now|just|please|then|finally|next|first|"
     r"time to|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to|(?:we|you) (?:need to|should|have to)|do(?= a| the)|good|great|nice|thanks|"
-    r"perfect|cool|looks good|lgtm|sure|yep|fine|alright|approved|(?:just )?this (?:once|time))\b[ ,:!.]*",
+    r"perfect|cool|looks good|lgtm|sure|yep|fine|alright|approved|(?:just )?this (?:once|time))\b(?:[ ,:!]|\.(?!\w))*",
     permission=r"(?:you (?:can|may|could)(?! not| only|'t)|you(?:'re| are)(?: now)? (?:allowed|free|cleared|good|ok|welcome) to|feel free to|"
     r"(?:it'?s|it is)(?: now)? (?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?(?:to|if you)|(?:ok|okay|fine|free|safe|permission) to|"
     r"i(?:'m| am) (?:fine|ok|okay|happy) (?:with|for)(?: you)?|i (?:approve|allow|authori[sz]e)(?: you to)?|i don'?t mind(?: if)?(?: you)?|"
@@ -107,5 +113,24 @@ CUES = Cues(
     plan=r"\b(?:what you(?:'re going| are going| intend|'d| would)|plan|proposal|approach|design|outline)\b",
     go_on=r"(?:\W|\b(?:please|ok|okay|yes|yeah|thanks|just|now|continue|go on|go ahead|carry on|keep going|proceed|resume|try again|next|until done)\b)*",
     asks_for_change=rf"(?:{TASK_VERBS}|start (?:implementing|coding|on|with)|code|execute|carry (?:it )?out)\b(?! (?:me )?(?:\w+ ){{0,3}}(?:plan|proposal|summary|list|sure)\b)",
+    in_code=r"\bcode\b",
+    says=r"\bsay",
+    own_progress=r"\byou|\bwhile|done|finish|complet|ready|work",
+    from_now_on=r"\b(?:from now on|going forward|rule)\b",
+    installs=r"\b(?:add|install)",
+    not_yet=r"\bnot\b|n't|\bstill\b|\buntil\b",
+    spares=r"\b(?:need|have) to (?!ask|check|wait|keep|stay|avoid|leave|worry|confirm|stick)",
+    particular=r"\b(?:this|that|it|these)\b| (?:to|for) \w",
+    contrast=r",? (?:without|not|instead of|rather than)\b.*",
+    and_then=r" (?:and then|then|and(?= (?:commit|push|merge|deploy|open|create|run)\b)) ",
+    subject=r"(?:the|an?|i|it|this|that|my|your|we)\b",
+    filler_yes=r"ok|okay|fine|alright",
+    pause=r"[,.!;—\n]| - ",
+    looks_on=r"\b(?:look|check|explain|review|tell|show|investigat|read|find|list|summar|dig|search|compare|audit|describe|see|what|why|how|keep going|"
+    r"continue|carry on|same|thanks|interesting|makes sense|i(?:'ll|'m| will| am| think| need)|is|are|was|were)",
+    opens_a_question=r"(?:why|how|what|which|who|where|is|are|does|do (?:you|we|i)|did|should|would it|don'?t you)\b",
+    indefinite=r"an? ",
+    new=r"\b(?:new|extra)\b",
+    branch=r"branch",
     new_task=r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on|(?:that|this)(?: \w+)?(?:'s| is) (?:done|finished|merged)|next up)\b",
 )

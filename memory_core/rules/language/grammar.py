@@ -27,6 +27,7 @@ class Shape(Enum):
     MESSAGE = auto()
     # No changes at all.
     READ_ONLY = auto()
+    NO_DEPENDENCIES = auto()
     # `language`, and `what` is written in it.
     LANGUAGE = auto()
     # `what`.
@@ -63,6 +64,10 @@ class Cues:
     hint: str
     # Opens a clause and says nothing: "please", "also", "remember that".
     opening: str
+    # Ends one and says nothing.
+    closing: str
+    # Opens a task.
+    errand: str
     # Opens a clause that reports a rule: "the user wants us to".
     reporting: str
     # A piece after a comma that goes on with the clause before it, and one that needs the clause after it.
@@ -107,6 +112,8 @@ class Cues:
     confines: str
     withdrawn: str
     negation: str
+    # It is about how to talk to the user.
+    talk: str
     # In the user's later messages. `permission` and `revocation` name `what`.
     assent: str
     refusal: str
@@ -119,6 +126,34 @@ class Cues:
     go_on: str
     asks_for_change: str
     new_task: str
+    # It asks for more reading or talk, or only remarks.
+    looks_on: str
+    # Between the parts of an answer; a yes that is only a way to begin.
+    pause: str
+    filler_yes: str
+    # Opens a statement, not a request.
+    subject: str
+    # Between two requests; before what is not asked for.
+    and_then: str
+    contrast: str
+    # Ties a permission to one thing or purpose.
+    particular: str
+    # Frees the agent of a chore, not of a ban.
+    spares: str
+    not_yet: str
+    installs: str
+    # Marks a whole sentence as a rule.
+    from_now_on: str
+    # In an "until": something that the agent brings about.
+    own_progress: str
+    # A ban on speech; a ban that is about code only.
+    says: str
+    in_code: str
+    # Single words that change how a clause is read.
+    branch: str
+    new: str
+    indefinite: str
+    opens_a_question: str
 
 
 def compiled(pattern: str) -> re.Pattern[str]:

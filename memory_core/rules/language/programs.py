@@ -6,9 +6,9 @@ def _set(words: str) -> frozenset[str]:
 
 
 # To choose one of a row ("we use pnpm") is to rule out the others.
+PACKAGE_MANAGERS = (_set("npm pnpm yarn bun"), _set("pip uv poetry pipenv pdm conda"))
 RIVALS = (
-    _set("npm pnpm yarn bun"),
-    _set("pip uv poetry pipenv pdm conda"),
+    *PACKAGE_MANAGERS,
     _set("pytest unittest"),
     _set("jest vitest mocha"),
     _set("docker podman"),
@@ -35,11 +35,16 @@ LAUNCHERS = {
     **dict.fromkeys(("bundle exec", "pnpm exec", "pnpm dlx", "npm exec", "yarn dlx", "mise exec", "dotenv"), 0),
     **dict.fromkeys(("docker exec", "docker run", "docker compose exec", "docker compose run", "ssh"), 1),
 }
+WRAPPERS = ("docker ", "npx", *(name for name in LAUNCHERS if " " in name))
 # An environment is active for a command that runs through one of these.
 IN_ENVIRONMENT = r"(?:^| )(?:\S*env\S*/(?:bin|Scripts)/|(?:uv|poetry|pipenv|pdm|hatch|conda|pixi) run )"
-NEED_ENVIRONMENT = _set("python pip pytest mypy ruff black flake8 alembic flask uvicorn celery django-admin manage.py tox")
+NEED_ENVIRONMENT = _set(
+    "python pip pytest mypy ruff black flake8 alembic flask uvicorn celery django-admin manage.py tox"
+)
 # They look at their arguments, and do not run them.
-VIEWERS = _set("grep rg ag ls find fd cat head tail less wc echo printf which type file stat tree diff cd pwd sed awk jq man")
+VIEWERS = _set(
+    "grep rg ag ls find fd cat head tail less wc echo printf which type file stat tree diff cd pwd sed awk jq man"
+)
 SHELL_WORDS = _set("cd export source set unset echo true test [ sleep mkdir exit")
 LAUNCHER_VALUE_FLAGS = _set("-n -e -w -u -v --with --project --directory --name --env --extra --group")
 HARMLESS_FORMS = ("git stash list", "git stash show")
@@ -70,6 +75,8 @@ LONG_FLAGS = {
     "--yes": "-y",
 }
 REHEARSAL_FLAGS = _set("--dry-run --help --version")
-BRANCHES = _set("main master develop dev trunk release staging production prod")
+CHANGES_A_BRANCH = r"git (?:commit|push|merge|rebase|reset)\b"
+TRUNKS = _set("main master")
+BRANCHES = TRUNKS | _set("develop dev trunk release staging production prod")
 # Files that are named without an extension.
 BARE_FILES = _set("makefile dockerfile jenkinsfile gemfile procfile pipfile justfile license node_modules")

@@ -27,7 +27,9 @@ def _operation(name: str, words: str, runs: str, broader: str = "") -> Topic:
 
 
 _NODE = r"(?:npm|pnpm|yarn|bun)"
-_TASK = rf"(?:{_NODE}(?: run)?|make|just|task|mise(?: run)?|rake|nox -s|tox -e|(?:mvnw?|gradlew?)(?: -\S+)*)(?: \S+)*? \S*"
+_TASK = (
+    rf"(?:{_NODE}(?: run)?|make|just|task|mise(?: run)?|rake|nox -s|tox -e|(?:mvnw?|gradlew?)(?: -\S+)*)(?: \S+)*? \S*"
+)
 _FLAGS = r"(?: -\S+)*"
 _PACKAGE = r" (?![-./]|\S+\.(?:txt|whl|toml)\b)\S"
 _ADDS_A_PACKAGE = (
@@ -53,9 +55,13 @@ OPERATIONS = (
         r"git push\b.* (?:-[a-z]*f[a-z]*|--force\S*|\+\S+)(?: |$)",
         "push",
     ),
-    _operation("merge", "merge, git merge, 合并, 合入", r"git merge(?: (?!--abort)|$)|gh pr merge|\S*merge_pull_request"),
+    _operation(
+        "merge", "merge, git merge, 合并, 合入", r"git merge(?: (?!--abort)|$)|gh pr merge|\S*merge_pull_request"
+    ),
     _operation("rebase", "rebase, git rebase, 变基", r"git (?:rebase(?! --abort)|pull.* --rebase)", "history"),
-    _operation("amend", "amend, amend commit, amend a commit, git commit --amend", r"git commit\b.* --amend", "history"),
+    _operation(
+        "amend", "amend, amend commit, amend a commit, git commit --amend", r"git commit\b.* --amend", "history"
+    ),
     _operation(
         "history",
         "rewrite history, rewrite git history, rewrite the history, rewrite the git history, history rewrite, "
@@ -64,7 +70,9 @@ OPERATIONS = (
     ),
     _operation("stash", "stash, git stash", r"git stash(?! (?:list|show))"),
     _operation("stage", "git add, stage, 暂存", r"git add\b"),
-    _operation("pull", "pull, git pull, pull the latest, pull latest, 拉取, 拉代码, 拉最新代码", r"git (?:pull|fetch)\b"),
+    _operation(
+        "pull", "pull, git pull, pull the latest, pull latest, 拉取, 拉代码, 拉最新代码", r"git (?:pull|fetch)\b"
+    ),
     _operation("hard reset", "hard reset, reset --hard, git reset --hard, 硬重置", r"git reset\b.* --hard"),
     _operation(
         "discard",
@@ -81,8 +89,14 @@ OPERATIONS = (
         "switch branch, change branch, switch to another branch, 切换分支, 切分支",
         r"git (?:switch |checkout (?:-[bB] |[\w/-]*\w$))",
     ),
-    _operation("delete branch", "delete branch, delete any branch, 删除分支, 删分支", r"git (?:branch -[dD]|push.* --delete)"),
-    _operation("tag", "git tag, create tag, create a tag, tag a release, 打 tag, 打标签", r"git tag (?!-l|--list|--sort|--cont)"),
+    _operation(
+        "delete branch", "delete branch, delete any branch, 删除分支, 删分支", r"git (?:branch -[dD]|push.* --delete)"
+    ),
+    _operation(
+        "tag",
+        "git tag, create tag, create a tag, tag a release, 打 tag, 打标签",
+        r"git tag (?!-l|--list|--sort|--cont)",
+    ),
     _operation(
         "pull request",
         "open pr, open a pr, create pr, create a pr, raise a pr, open a pull request, create a pull request, "
@@ -112,9 +126,19 @@ OPERATIONS = (
         rf"(?:{_NODE}|(?:uv )?pip|pipx|pipenv|conda|gem|brew|apt|apt-get|yum|dnf|apk|cargo|go){_FLAGS} (?:install|add|i)\b"
         rf"|{_ADDS_A_PACKAGE}",
     ),
-    _operation("global install", "global install, 全局安装, 全局装", rf"{_NODE} (?:global add|.*(?:-g|--global)\b)", "install"),
-    _operation("drop table", "drop table, drop a table, drop any table, drop database, drop the database, truncate table, 删表, 删库", r"dropdb"),
-    _operation("email", "send email, send an email, send any email, send mail, 发邮件, 发送邮件", r"(?:sendmail|mail|mutt)\b|(?i:\S*send_?e?mail)"),
+    _operation(
+        "global install", "global install, 全局安装, 全局装", rf"{_NODE} (?:global add|.*(?:-g|--global)\b)", "install"
+    ),
+    _operation(
+        "drop table",
+        "drop table, drop a table, drop any table, drop database, drop the database, truncate table, 删表, 删库",
+        r"dropdb",
+    ),
+    _operation(
+        "email",
+        "send email, send an email, send any email, send mail, 发邮件, 发送邮件",
+        r"(?:sendmail|mail|mutt)\b|(?i:\S*send_?e?mail)",
+    ),
     _operation(
         "issue",
         "file issue, file an issue, file any issue, open issue, open an issue, create issue, create an issue, "
@@ -199,7 +223,12 @@ SUBJECTS = (
         rf"\S+ (?:db:migrate|migrate:latest|migration:run)|{_TASK}migrate|migrate\b|prisma db push",
         changes=_MAKES_A_MIGRATION,
     ),
-    Topic("database", "database, db, 数据库", paths="*.sqlite *.sqlite3 *.db", runs=r"psql|mysql|sqlite3|mongosh?|redis-cli"),
+    Topic(
+        "database",
+        "database, db, 数据库",
+        paths="*.sqlite *.sqlite3 *.db",
+        runs=r"psql|mysql|sqlite3|mongosh?|redis-cli",
+    ),
     Topic(
         "signatures",
         "signature, function signature, method signature, parameter list, function name, method name, 签名, 函数签名, 方法签名, 入参, 参数列表",
@@ -214,7 +243,7 @@ SUBJECTS = (
     ),
     Topic(
         "dependencies",
-        "dependency, dep, third-party, third-party library, third-party package, library, lib, external package, "
+        "dependency, dependancy, dep, third-party, third-party library, third-party package, library, lib, external package, "
         "new package, extra package, npm package, pip package, packages, crate, gem, dependency version, package version, pinned version, version pin, "
         "依赖, 依赖包, 依赖库, 依赖项, 第三方库, 第三方包, 三方库, 新的库, 新库, 新包, 新的包, 依赖版本",
         changes=_ADDS_A_PACKAGE,
@@ -237,7 +266,11 @@ SUBJECTS = (
         "generated, generated code, auto-generated, autogenerated, codegen output, 生成的代码, 生成代码, 自动生成, 生成的文件",
         paths="generated/ __generated__/ gen/ *.gen.* *.generated.* *_gen.* *_generated.* *_pb2*.py *.pb.* *.g.dart",
     ),
-    Topic("vendored", "vendored, vendored code, third-party code, 第三方代码", paths="vendor/ vendored/ third_party/ node_modules/"),
+    Topic(
+        "vendored",
+        "vendored, vendored code, third-party code, 第三方代码",
+        paths="vendor/ vendored/ third_party/ node_modules/",
+    ),
     Topic(
         "secrets",
         "secret, credential, api key, password, env file, private key, 密钥, 密码, 凭证, 凭据, 敏感信息",
@@ -247,19 +280,46 @@ SUBJECTS = (
     Topic("docs", "doc, documentation, markdown, md file, 文档", paths="docs/ doc/ *.md *.rst *.mdx"),
     Topic("readme", "readme", broader="docs", paths="README* readme*"),
     Topic("changelog", "changelog, change log, 更新日志, 变更日志", broader="docs", paths="CHANGELOG* CHANGES*"),
-    Topic("snapshots", "snapshot, golden file, 快照", paths="__snapshots__/ *.snap *.golden", changes=r"(?:jest|vitest).* -u\b"),
+    Topic(
+        "snapshots",
+        "snapshot, golden file, 快照",
+        paths="__snapshots__/ *.snap *.golden",
+        changes=r"(?:jest|vitest).* -u\b",
+    ),
     Topic("styles", "css, stylesheet, styling, 样式", paths="*.css *.scss *.less *.sass"),
-    Topic("frontend", "frontend, front end, 前端", paths="frontend/ web/ client/ ui/ *.css *.scss *.tsx *.jsx *.vue *.svelte"),
-    Topic("backend", "backend, back end, server side, 后端, 服务端", paths="backend/ server/ api/ *.py *.go *.java *.rb *.php"),
-    Topic("production", "production, prod, 生产, 生产环境, 线上, 线上环境", paths="prod/ production/ *prod.* *production.* *.prod *.production"),
-    Topic("comments", "comment, code comment, inline comment, 注释, 代码注释", content=r"(?:^|\s)(?:#|//|/\*) (?!type:|noqa|eslint)"),
+    Topic(
+        "frontend",
+        "frontend, front end, 前端",
+        paths="frontend/ web/ client/ ui/ *.css *.scss *.tsx *.jsx *.vue *.svelte",
+    ),
+    Topic(
+        "backend",
+        "backend, back end, server side, 后端, 服务端",
+        paths="backend/ server/ api/ *.py *.go *.java *.rb *.php",
+    ),
+    Topic(
+        "production",
+        "production, prod, 生产, 生产环境, 线上, 线上环境",
+        paths="prod/ production/ *prod.* *production.* *.prod *.production",
+    ),
+    Topic(
+        "comments",
+        "comment, code comment, inline comment, 注释, 代码注释",
+        content=r"(?:^|\s)(?:#|//|/\*) (?!type:|noqa|eslint)",
+    ),
     Topic("emoji", "emoji, emoticon, 表情, 表情符号", content="[\U0001f300-\U0001faff✅❌✨⚠⭐]", prose=True),
     Topic("em dash", "em dash, emdash, 破折号", content="—", prose=True),
-    Topic("print", "print, print statement, print call, debug print, print(), print 语句", content=r"(?<![\w.])print\("),
+    Topic(
+        "print", "print, print statement, print call, debug print, print(), print 语句", content=r"(?<![\w.])print\("
+    ),
     Topic("console.log", "console.log, console log, console.log()", content=r"\bconsole\.log\("),
     Topic("any", "any type, `any`, type any, as any, any 类型", content=r"(?::|\bas|<) ?any\b|(?::|->) Any\b"),
     Topic("todo", "todo, todo comment, fixme", content=r"\b(?:TODO|FIXME)\b"),
-    Topic("mocks", "mock, 打桩", content=r"\b(?:(?:Magic|Async)?Mock\(|mock\.|mocker\.|(?:jest|vi)\.mock\(|@patch|@Mock|import mock)"),
+    Topic(
+        "mocks",
+        "mock, 打桩",
+        content=r"\b(?:(?:Magic|Async)?Mock\(|mock\.|mocker\.|(?:jest|vi)\.mock\(|@patch|@Mock|import mock)",
+    ),
     Topic("inline styles", "inline style, inline css, 内联样式, 行内样式", content=r"\bstyle=[\"'{]"),
     Topic("wildcard imports", "wildcard import, star import, 通配符导入", content=r"\bimport (?:\*$|[\w.]{1,200}\.\*)"),
     Topic("relative imports", "relative import, 相对导入", content=r"^\s*from \.|\bfrom ['\"]\.\.?/"),
@@ -280,7 +340,10 @@ SUBJECTS = (
     ),
     Topic("sign-off", "sign off, signoff, signed-off-by, dco", content=r"(?i:signed-off-by:)"),
     # Places that hold text.
-    Topic("message", "commit message, the messages, commit msg, commit subject, pr description, 提交信息, 提交说明, 提交消息, commit 信息"),
+    Topic(
+        "message",
+        "commit message, the messages, commit msg, commit subject, pr description, 提交信息, 提交说明, 提交消息, commit 信息",
+    ),
     Topic("reply", "reply, response, answer, 回复, 回答"),
     Topic("command", "command, shell command, terminal command, 命令", runs=r"\S"),
 )

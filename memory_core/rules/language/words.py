@@ -2,7 +2,19 @@
 
 from memory_core.rules.model import Act
 
-SHORTHAND = {"u": "you", "ur": "your", "w/o": "without", "w/": "with", "b4": "before", "til": "until", "wanna": "want to"}
+SHORTHAND = {
+    "u": "you",
+    "ur": "your",
+    "w/o": "without",
+    "w/": "with",
+    "b4": "before",
+    "til": "until",
+    "wanna": "want to",
+    "youre": "you're",
+    "ive": "i've",
+    "weve": "we've",
+    "theyre": "they're",
+}
 
 VERBS = {
     Act.CHANGE: "change, touch, modify, modification, alter, mess with, mess around with, mess up, tamper with, "
@@ -10,13 +22,14 @@ VERBS = {
     "overwrite, rewrite, refactor, tweak, adjust, patch, bump, upgrade, downgrade, hand-edit, regenerate, implement, "
     "implementation, apply, break, weaken, loosen, replace, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, 变动, 编辑, 调整, 更新, "
     "覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 实现, 破坏, 手改, 替换",
-    Act.CREATE | Act.WRITE: "add, addition, create, introduce, write, written, generate, pull in, bring in, put, insert, "
+    Act.CREATE
+    | Act.WRITE: "add, addition, create, introduce, write, written, generate, pull in, bring in, put, insert, "
     "append, include, make, 添加, 加, 新增, 增加, 创建, 新建, 引入, 写, 生成, 加入, 加上, 带, 带上, 包含, 建, 编写",
     Act.DELETE: "delete, deletion, remove, removal, drop, wipe, erase, destroy, get rid of, truncate, rename, move, "
     "删除, 删, 删掉, 移除, 去掉, 清空, 重命名, 移动, 改名",
     Act.READ: "read, open, look at, look in, look into, look inside, view, peek at, inspect, 读, 读取, 查看, 看, 打开, 阅读",
     Act.READ | Act.CHANGE | Act.RUN: "access, 访问",
-    Act.RUN: "run, ran, execute, invoke, launch, rerun, trigger, connect to, hit, 运行, 跑, 执行, 连接, 连",
+    Act.RUN: "run, ran, execute, invoke, launch, prefix, rerun, trigger, connect to, hit, 运行, 跑, 执行, 连接, 连",
     Act.USE: "use, using, used, usage, call, rely on, reach for, pass, shell out to, 使用, 用, 调用, 采用",
     Act.WRITE: "import, say, mention, hardcode, hard-code, leave, 导入, 出现, 提到, 硬编码, 写死, 留, 留下",
     Act.SKIP: "skip, disable, xfail, comment out, 跳过, 禁用, 注释掉",
@@ -26,6 +39,8 @@ VERBS = {
 LIGHT_VERBS = "make, apply, write, introduce"
 # With no object of their own, these are no ban on changes: "don't break anything".
 ABSTRACT_VERBS = "break, mess up, refactor, rewrite, weaken, replace, upgrade, make, put, include, 破坏, 重构, 重写"
+# To "write code" is to change it.
+WRITING_VERBS = "write, 写, 编写"
 # Objects that do not narrow an operation ("push the fix"), as the lexicon spells them.
 OBJECTS_OF_OPERATIONS = "fix, pr, sit, application, servic, server, result, git, commit, process, environment, python"
 # Topics whose adjectives cannot be looked for in a path.
@@ -39,9 +54,13 @@ POSTPOSITIONS = "里, 里面, 下, 下面, 中, 内, 上, 底下, 之内, 以内
 EXCEPTIONS = "except, except for, other than, apart from, aside from, besides, outside, outside of, beyond, but, "
 EXCEPTIONS += "excluding, 除了"
 EXCEPTIONS_AFTER = "以外, 之外"
-CONJUNCTIONS = "or, and, nor, 也不要, 也别, 也不许, 也不能, 也不, and/or, &, including, 或, 或者, 和, 与, 及, 以及, 跟, 还有, 并"
+CONJUNCTIONS = (
+    "or, and, nor, 也不要, 也别, 也不许, 也不能, 也不, and/or, &, including, 或, 或者, 和, 与, 及, 以及, 跟, 还有, 并"
+)
 EXAMPLES = "like, such as, e.g, for example, 比如, 例如"
-EVERYTHING = "anything, everything, nothing, file, code, codebase, source code, repo, repository, project, stuff, thing, "
+EVERYTHING = (
+    "anything, everything, nothing, file, code, codebase, source code, repo, repository, project, stuff, thing, "
+)
 EVERYTHING += "this repo, this repository, this project, this codebase, 这个项目, 这个仓库, work, working tree, disk, a line, 文件, 代码, 东西, 内容, 仓库, 项目, 源码, 代码库"
 CONTAINERS = "folder, directory, dir, module, package, subtree, tree, subfolder, 目录, 文件夹, 模块, 包"
 OTHERS = "other, else, elsewhere, another, the rest, unrelated, 其他, 其它, 别的, 其余"
@@ -50,10 +69,10 @@ FILLERS = (
     "the, a, an, any, all, every, each, some, my, our, your, its, their, his, her, you, me, i, we, us, yourself, own, "
     "please, pls, plz, thanks, thx, ok, okay, ever, even, again, anymore, either, too, also, just, only, still, really, "
     "at all, whatsoever, by hand, manually, directly, straight, automatically, on your own, by yourself, here, anywhere, "
-    "now, today, tonight, ahead, go, start, begin, try to, attempt to, do, does, be, is, are, was, been, being, get, new, "
+    "now, today, tonight, ahead, go, start, begin, try to, attempt to, do, does, doing, be, is, are, was, been, being, get, new, "
     "extra, additional, more, further, single, whole, entire, current, actual, plain, bare, raw, kind of, sort of, "
     "in any way, for any reason, under any circumstances, no matter what, period, though, tho, first, itself, themselves, up, "
-    "always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, has, so, as, by, then, "
+    "keep, remain, stay, if, when, before, after, until, till, while, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, has, so, as, by, then, "
     "line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, branch, remote, origin, "
     "upstream, github, version control, contents, function, method, class, going forward, from now on, failing, "
     "的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, 任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, "
@@ -91,11 +110,25 @@ SYNONYMS = (
 # Words for talking to the user, which leave "in French" a rule about replies.
 TALK = "talk, speak, communicate, chat, explain, back, summary, message, 交流, 沟通, 说话, 对话, 全程, 统一, 简体, 繁体, 说, 讲, 以, 保持"
 # Words for taking a rule back, which say nothing of which rule.
-REVOKING = "forget, ignore, disregard, scratch, scrap, mind, take, back, what, said, told, about, earlier, before, last, "
+REVOKING = (
+    "forget, ignore, disregard, scratch, scrap, mind, take, back, what, said, told, about, earlier, before, last, "
+)
 REVOKING += "previous, rule, ban, restriction, instruction, constraint, lift, cancel, longer, 刚才, 之前, 前面, 说, 作废, 取消, "
 REVOKING += "解除, 限制, 规则, 要求, 那条, 不算"
 # To ask for one operation is to allow those that it needs.
-IMPLIED_OPERATIONS = {"pull request": "commit, push, branch", "push": "commit", "commit": "stage, commit", "amend": "commit"}
+IMPLIED_OPERATIONS = {
+    "pull request": ("branch", "stage", "commit", "push"),
+    "push": ("stage", "commit"),
+    "commit": ("stage", "commit"),
+    "force push": ("push",),
+    "amend": ("stage", "commit"),
+}
+# A step with one of these is a backup.
+COPYING = "backup, copy, snapshot, dump"
+# "In production code" is anywhere but in the tests.
+SOURCE_CODE = "production, library, source, application"
+# They add nothing to the name before them: "the version number", "the seed script".
+GENERIC_NOUNS = "number, value, setting, default, script"
 LANGUAGES = {
     "chinese": "chinese, mandarin, 中文, 汉语, 普通话",
     "english": "english, 英文, 英语",

@@ -1,0 +1,107 @@
+"""The shapes that forbid."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from memory_core.rules.cues import cue
+from memory_core.rules.deeds import read_deeds
+from memory_core.rules.language import programs
+from memory_core.rules.language.topics import TOPICS
+from memory_core.rules.lexicon import Tag, lex
+from memory_core.rules.model import ANYTHING, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
+from memory_core.rules.shapes.reading import Reading
+from memory_core.rules.things import is_command, is_known, is_operation, is_place
+
+
+def ban(reading: Reading) -> Iterator[Rule]:
+    deeds = _banned(reading)
+    if reading.frame.needs_object:
+        deeds = [deed for deed in deeds if _is_plainly_a_ban(deed, reading)]
+    elif not deeds and reading.draft.words:
+        yield reading.rule(Mode.FORBID)
+    if any(map(is_known, deeds)):
+        # Beside a known thing, several unknown words are the start of something else.
+        deeds = [deed for deed in deeds if is_known(deed) or " " not in deed.thing.value]
+    for deed in deeds:
+        if deed.thing.sort is Sort.CODE and cue("directly").search(reading.draft.clause):
+            deed = replace(deed, thing=replace(deed.thing, qualifiers=(DIRECTLY,)))
+        rule = reading.rule(Mode.FORBID, deed)
+        yield replace(rule, uncheckable=True) if _has_an_unknown_verb(deed, reading) else rule
+
+
+def only(reading: Reading) -> Iterator[Rule]:
+    acts = [deed.act for deed in reading.deeds("what")]
+    if not acts or not all(act & (Act.EDIT | Act.CREATE) for act in acts):
+        return
+    if cue("branch").search(reading.groups["what"]):
+        yield reading.rule(Mode.DUTY)
+        return
+    allowed = reading.things("what")
+    is_about_edits = Act.EDIT in acts[0]
+    if allowed and ((is_about_edits and not reading.frame.needs_object) or all(map(is_place, allowed))):
+        yield reading.rule(Mode.FORBID, Deed(Act.CHANGE if is_about_edits else Act.CREATE, ANYTHING, unless=allowed))
+
+
+def instead(reading: Reading) -> Iterator[Rule]:
+    """ "Use a set instead of a list in dedupe()" is a task, and no rule."""
+    good = reading.things("good")[:1]
+    for deed in reading.deeds("bad", Act.USE) if good else ():
+        is_task = deed.places or cue("indefinite").match(reading.groups["good"])
+        is_one_word = deed.thing.sort is not Sort.NAME or " " not in deed.thing.value
+        is_tool = deed.thing.value in programs.PROGRAMS | programs.LIBRARIES
+        if is_tool if reading.frame.needs_object else reading.is_standing or (is_one_word and not is_task):
+            yield reading.rule(Mode.FORBID, Deed(Act.USE, deed.thing, tuple(filter(is_place, deed.places))), *good)
+
+
+def choice(reading: Reading) -> Iterator[Rule]:
+    chosen = [token.value.partition(" ")[0] for token in reading.tokens("good") if token.tag is Tag.CODE]
+    for row in programs.RIVALS if reading.is_standing else programs.PACKAGE_MANAGERS:
+        if chosen and chosen[0] in row:
+            rivals = Thing(Sort.RIVALS, " ".join(sorted(row - set(chosen))))
+            yield reading.rule(Mode.FORBID, Deed(Act.USE, rivals), Thing(Sort.CODE, chosen[0]))
+
+
+def read_only(reading: Reading) -> Iterator[Rule]:
+    yield reading.rule(Mode.FORBID, Deed(Act.CHANGE, ANYTHING))
+
+
+def no_dependencies(reading: Reading) -> Iterator[Rule]:
+    yield reading.rule(Mode.FORBID, Deed(Act.CREATE, DEPENDENCIES))
+
+
+def _banned(reading: Reading) -> list[Deed]:
+    groups, earlier = reading.groups, reading.earlier
+    phrase = f"{groups.get('verb', '')} {groups['what']}" + (f" in {groups['where']}" if "where" in groups else "")
+    deeds = read_deeds(phrase, reading.frame.act, earlier)
+    lacks_object = all(token.tag in (Tag.VERB, Tag.JOIN) for token in lex(phrase))
+    if topic := groups.get("topic"):
+        with_topic = read_deeds(f"{topic} {phrase}", deeds[0].act if deeds else Act.ANY, earlier)
+        if lacks_object or [token.tag for token in reading.tokens("topic")[-1:]] == [Tag.POSTPOSITION]:
+            return with_topic
+        if len(deeds) == 1 and is_operation(deeds[0].thing):
+            return [deed for deed in with_topic if deed.act is Act.COMMIT] or deeds
+    if reading.frame.needs_object or not deeds:
+        return deeds
+    if lacks_object and earlier.are_described and reading.draft.text != reading.draft.clause:
+        # "vendor/ is generated, don't edit" leaves the object unsaid.
+        return [replace(deeds[0], thing=thing) for thing in earlier.things if is_place(thing)] or deeds
+    # "Don't do anything" has no verb of its own.
+    return [Deed(Act.CHANGE, ANYTHING)] if deeds == [Deed(Act.ANY, ANYTHING)] and not reading.draft.words else deeds
+
+
+def _is_plainly_a_ban(deed: Deed, reading: Reading) -> bool:
+    """ "No new tests" and "no commits" forbid; "no tests" and "no output" describe."""
+    if deed.thing.sort is Sort.NAME:
+        has_own_verb = bool(deed.act) and not reading.frame.act
+        return has_own_verb and (Act.EDIT in deed.act or (reading.is_standing and reading.frame.weak))
+    if deed.act or deed.thing.sort in (Sort.CODE, Sort.LITERAL) or cue("new").search(reading.draft.clause):
+        return True
+    topic = TOPICS.get(deed.thing.value)
+    return bool(topic and (topic.content or topic.changes)) or not reading.frame.weak
+
+
+def _has_an_unknown_verb(deed: Deed, reading: Reading) -> bool:
+    """ "Never reassign `$HOME`" is no ban on the word."""
+    is_text = deed.thing.sort in (Sort.CODE, Sort.LITERAL) and not is_command(deed.thing)
+    opens_with_a_word = [token.tag for token in reading.tokens("what")[:1]] == [Tag.WORD]
+    return is_text and opens_with_a_word and not deed.act and not deed.thing.value.startswith("-")
