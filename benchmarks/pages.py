@@ -1,7 +1,6 @@
 """How much a page loads, how soon it is drawn, and how both grow with the session and the project."""
 
 import argparse
-import json
 import os
 import shutil
 import statistics
@@ -18,6 +17,7 @@ from benchmarks import bodies, workload
 from benchmarks.servers import Lapse
 from dashboard.bootstrap import load_django
 from memory_core.client.lines import Encoder
+from memory_core.jsonio import dumps
 from memory_core.wire import read_snapshot
 
 WINDOW_TOKENS = 100_000
@@ -58,7 +58,7 @@ def store_session(server: Lapse, seed: int, turns: int) -> str:
     """Returns the address of its page."""
     encoder = Encoder()
     lines: Iterator[bytes] = (
-        encoder.line(read_snapshot(json.dumps(bodies.chat_snapshot(turn)).encode()))
+        encoder.line(read_snapshot(dumps(bodies.chat_snapshot(turn))))
         for turn in workload.session(seed, turns, WINDOW_TOKENS)
     )
     while batch := b"".join(islice(lines, LINES_PER_BATCH)):

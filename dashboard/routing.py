@@ -13,9 +13,11 @@ from dashboard.ingest.upload import upload
 from dashboard.pages.sockets import ProjectSocket
 
 _UPLOAD = re.compile(r"/p/([0-9]{1,18})/upload")
+_listen: Any = ProjectSocket.as_asgi()
 _refuse: Any = WebSocketClose()
+_sockets: list[Any] = [path("ws/p/<int:project_id>", _listen), re_path("", _refuse)]
 
-page_sockets: Any = URLRouter([path("ws/p/<int:project_id>", ProjectSocket.as_asgi()), re_path("", _refuse)])
+page_sockets: Any = URLRouter(_sockets)
 
 
 def streaming_view(address: str) -> ASGIApp | None:

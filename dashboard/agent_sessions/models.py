@@ -10,7 +10,7 @@ from dashboard.fields import AnyJson, AnyText
 from memory_core.events import Details
 
 # A session is live if a turn arrived this recently, and was itself recent: importing an old log makes nothing live.
-LIVE_ARRIVAL, LIVE_AGE = timedelta(seconds=90), timedelta(minutes=10)
+LIVE_ARRIVAL, LIVE_AGE = timedelta(seconds=90), timedelta(minutes=3)
 
 
 def live_sessions() -> models.Q:

@@ -18,7 +18,7 @@ from memory_core.jsonio import Json
 RECHECK_SECONDS = 2.0
 
 
-class ProjectSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
+class ProjectSocket(AsyncJsonWebsocketConsumer):
     async def connect(self) -> None:
         self._project_id = self.scope["url_route"]["kwargs"]["project_id"]
         self._allowed_until = 0.0
@@ -51,7 +51,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
 
     def _check(self) -> bool:
         """The origin must match to the port: cookies reach us from any other server on the same host."""
-        request = request_of(self.scope)
+        request = request_of(dict(self.scope))
         origin, user = request.headers.get("Origin", ""), request.user
         is_own = urlsplit(origin).netloc == request.get_host() or origin in settings.CSRF_TRUSTED_ORIGINS
         return is_own and user.is_authenticated and projects_of(user).filter(pk=self._project_id).exists()

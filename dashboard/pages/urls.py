@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from dashboard.agent_sessions.pages import views as sessions
 from dashboard.findings.pages import views as findings
@@ -17,7 +17,7 @@ _session = [
     path("findings/<slug:uid>", findings.judge),
     path("rules", findings.dismiss_rule),
 ]
-_project = [
+_project: list[URLPattern | URLResolver] = [
     path("", views.project_home, name="project"),
     path("sessions", sessions.sessions, name="sessions"),
     path("sessions/<slug:public_id>", sessions.session),

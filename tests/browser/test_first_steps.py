@@ -65,6 +65,16 @@ def test_the_list_shows_a_new_session_live(page, project, project_api):
     expect(page.locator("#sessions tbody tr")).to_contain_text(re.compile("Fresh work.*live.*1 critical", re.S))
 
 
+def test_compare_follows_a_running_session(page, project, project_api):
+    done, running = Story(project_api), Story(project_api, turns=2)
+    page.goto(f"/p/{project.pk}/compare?a={done.id}")
+    page.get_by_label("Session B").select_option(running.id)
+    expect(page.locator("#outcomes tr", has_text="Turns")).to_contain_text("−4")
+    running.advance(4)
+    expect(page.locator("#outcomes tr", has_text="Turns")).to_contain_text("same")
+    assert page.evaluate("document.querySelectorAll('[data-side]')[1].data[0].x") == [1, 2, 3, 4, 5, 6]
+
+
 def test_the_chosen_theme_outlasts_the_page(page, project):
     page.goto(f"/p/{project.pk}/sessions")
     page.locator("#theme").click()

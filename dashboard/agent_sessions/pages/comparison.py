@@ -12,9 +12,11 @@ from dashboard.findings.models import Finding
 from dashboard.findings.pages.stories import worst_first
 from dashboard.pages import parameters, tags
 from memory_core.jsonio import Json
+from memory_core.text import clip
 
 CHOICES = 100
 SHOWN_FINDINGS = 8
+_CHOICE_CHARS = 64
 
 Format = Callable[[Any], str]
 
@@ -50,6 +52,11 @@ def measure(name: str, first: float | None, second: float | None, show: Format) 
     return Measure(name, show(first), show(second), sign + size, tone)
 
 
+def _choice(session: Session) -> str:
+    """Two runs of one task have one title, so their names tell them apart."""
+    return " · ".join(clip(words, _CHOICE_CHARS) for words in dict.fromkeys((session.heading, session.name)))
+
+
 class Comparison:
     def __init__(self, request: ProjectRequest) -> None:
         self._request = request
@@ -64,7 +71,7 @@ class Comparison:
         """The chosen sessions, and the latest that match the filter."""
         sessions = self._request.project.sessions.filter(matching(parameters.text(self._request, "q").strip()))
         recent = sessions.only("project", "public_id", "name", "title", "opening").order_by("-updated")[:CHOICES]
-        return [(each.public_id, each.heading) for each in dict.fromkeys([*self._both, *recent])]
+        return [(each.public_id, _choice(each)) for each in dict.fromkeys([*self._both, *recent])]
 
     @property
     def measures(self) -> list[Measure]:

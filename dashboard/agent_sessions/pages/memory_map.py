@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from dashboard.agent_sessions.models import Session
@@ -20,7 +19,8 @@ from memory_core.window.blocks import Source, block_id
 ROOM = {Source.USER: 5, Source.TOOL_CALL: 4, Source.FILE: 5, Source.TOOL_RESULT: 2}
 EXPANDED_ROOM = 60
 _GROUPS = {"Rules": [Source.USER], "Edits": [Source.TOOL_CALL], "Files and results": [Source.FILE, Source.TOOL_RESULT]}
-_BARS_PER_ROW = 40
+# A gap that is narrower than one of this many steps along the axis cannot be seen.
+_FINEST_STEPS = 200
 _RESULT_CHARS = 28
 _LARGE_RESULT_TOKENS = 2_000
 
@@ -114,7 +114,8 @@ class MemoryMap:
     def _row(self, facts: Sequence[Fact], tone: Source) -> Row:
         fact = facts[0]
         findings = [finding for each in facts for finding in self._findings.get(each.id, ())]
-        bars = list(islice(self._bars(_joined(span for each in facts for span in each.spans)), _BARS_PER_ROW))
+        slack = (self._axis.last - self._axis.first) // _FINEST_STEPS
+        bars = list(self._bars(_joined((span for each in facts for span in each.spans), slack)))
         symptoms = [self._symptom(finding) for finding in reversed(findings) if finding.turn in self._axis]
         label = fact.label if tone is Source.USER else file_names(fact.label)
         if tone is Source.TOOL_RESULT:
@@ -124,7 +125,7 @@ class MemoryMap:
     def _bars(self, spans: Sequence[Span]) -> Iterator[Bar]:
         axis = self._axis
         for span in spans:
-            end = span.end or axis.last + 1
+            end = span.end or self._session.analyzed_turn + 1
             if span.start <= axis.last and end > axis.first:
                 x = axis.at(span.start - 0.5)
                 yield Bar(x, round(max(axis.at(end - 0.5) - x, 0.6), 2), span)
@@ -139,12 +140,12 @@ def _known_block(finding: Finding) -> str:
     return next((step["block"] or "" for step in finding.evidence if step["part"] == Part.KNEW), "")
 
 
-def _joined(spans: Iterable[Span]) -> list[Span]:
-    """Overlapping spans of one status as one. Those in view come last, to be drawn on top."""
+def _joined(spans: Iterable[Span], slack: int) -> list[Span]:
+    """Spans of one status that overlap, or come within `slack` turns, as one. Those in view come last, to be drawn on top."""
     joined: list[Span] = []
     for span in sorted(spans, key=lambda span: (span.status is Status.IN_VIEW, span.status, span.start)):
         last = joined[-1] if joined and joined[-1].status is span.status else None
-        if last and (last.end is None or span.start < last.end):
+        if last and (last.end is None or span.start < last.end + slack):
             last.end = last.end and span.end and max(last.end, span.end)
         else:
             joined.append(Span(span.start, span.end, span.status))

@@ -10,7 +10,7 @@ from dashboard.agent_sessions.pages.curve import MAX_POINTS, Axis, Point, compos
 from dashboard.agent_sessions.pages.memory_map import MemoryMap
 from dashboard.agent_sessions.pages.turn import TurnView
 from dashboard.findings.pages.ledger import Ledger
-from dashboard.findings.pages.stories import Stories
+from dashboard.findings.pages.stories import Stories, worst_first
 from dashboard.pages import parameters
 from memory_core.jsonio import Json
 
@@ -18,6 +18,9 @@ from memory_core.jsonio import Json
 PARTS = ("head", "curve", "map", "findings", "turn", "details")
 TURN_ROWS = 10
 MAX_SUBAGENTS = 50
+MAX_MARKS = 200
+# A short session leaves room on the axis for what is to come.
+_FEWEST_TURNS = 8
 # An eviction gets a line across the chart if it is among the largest few, and took this share of the peak.
 _LINES, _LINE_SHARE = 8, 0.1
 # Percent of the width that a line needs for its figure, and for a word as well.
@@ -52,7 +55,7 @@ class Overview:
     def stories(self) -> Stories:
         """With no `finding` in the URL the worst one is open, and with an empty one none is."""
         chosen = parameters.text(self._request, "finding") if "finding" in self._request.GET else None
-        return Stories(self._session, chosen)
+        return Stories(self._session, chosen, (self.axis.first, self.axis.last))
 
     @cached_property
     def chosen_turn(self) -> int | None:
@@ -73,10 +76,10 @@ class Overview:
 
     @cached_property
     def axis(self) -> Axis:
-        first = parameters.number(self._request, "from") or self._first_turn
-        last = parameters.number(self._request, "to") or self._session.analyzed_turn
-        zoomed = Axis(max(first, self._first_turn), min(last, self._session.analyzed_turn))
-        return zoomed if zoomed.first < zoomed.last else self._whole_axis
+        whole = self._whole_axis
+        first = max(parameters.number(self._request, "from") or whole.first, whole.first)
+        last = min(parameters.number(self._request, "to") or whole.last, whole.last)
+        return Axis(first, last) if first < last else whole
 
     @property
     def is_zoomed(self) -> bool:
@@ -85,9 +88,13 @@ class Overview:
     @cached_property
     def curve(self) -> Json:
         axis = self.axis
-        marks = [finding for finding in self.stories.listed if finding.turn in axis]
+        # Ids are hashes, so where there are too many marks, those that are drawn spread over the whole axis.
+        marks = list(worst_first(self.stories.standing, "uid").only("uid", "turn", "severity", "title")[:MAX_MARKS])
         points = [point for point in self._points if point.number in axis]
-        return composition(self._session, points, marks, self._evictions) | {"range": (axis.first, axis.last)}
+        return composition(self._session, points, marks, self._evictions) | {
+            "range": (axis.first, axis.last),
+            "newest": self._session.analyzed_turn,
+        }
 
     @property
     def legend(self) -> list[str]:
@@ -133,7 +140,7 @@ class Overview:
 
     @property
     def _whole_axis(self) -> Axis:
-        return Axis(self._first_turn, max(self._first_turn, self._session.analyzed_turn))
+        return Axis(self._first_turn, max(self._first_turn + _FEWEST_TURNS - 1, self._session.analyzed_turn))
 
     @cached_property
     def _first_turn(self) -> int:

@@ -50,6 +50,7 @@ class TurnView:
         self._request, self._session, self._turn, self._rows = request, session, turn, rows
         self._thresholds = request.project.get_thresholds()
         self.number, self.time, self.cost, self.is_skipped = turn.number, turn.time, turn.cost, turn.skipped
+        self.is_analyzed = turn.skipped is False
         self.blocks = reading.blocks_in(session, turn)
         item = reading.turn_items(session, [turn])[0]
         self.tokens: int = item["tokens"]

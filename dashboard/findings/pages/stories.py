@@ -52,16 +52,17 @@ class Group:
 
 
 class Stories:
-    """`chosen` is the id of the open finding. None stands for the worst one."""
+    """`chosen` is the id of the open finding. None stands for the worst one. `turns` bound the others."""
 
-    def __init__(self, session: Session, chosen: str | None) -> None:
+    def __init__(self, session: Session, chosen: str | None, turns: tuple[int, int]) -> None:
         self._session, self._chosen = session, chosen
         self._current = Finding.objects.current().filter(session=session)
+        self.standing = self._current.standing().filter(turn__range=turns)
 
     @cached_property
     def selected(self) -> Finding | None:
         if self._chosen is None:
-            return worst_first(self._current.standing()).first()
+            return worst_first(self.standing).first()
         return self._current.filter(uid=self._chosen).first() if self._chosen else None
 
     @property
@@ -73,7 +74,7 @@ class Stories:
     def listed(self) -> list[Finding]:
         """The worst that stand, and the open one even if it does not."""
         place = Window(RowNumber(), partition_by=("kind", "severity", "fact", "cause_turn"), order_by=("turn", "uid"))
-        varied = self._current.standing().annotate(place=place).filter(place__lte=_MAX_ALIKE)
+        varied = self.standing.annotate(place=place).filter(place__lte=_MAX_ALIKE)
         listed = list(worst_first(self._current.filter(pk__in=varied.values("pk")))[:MAX_LISTED])
         return [*listed, self.selected] if self.selected and self.selected not in listed else listed
 

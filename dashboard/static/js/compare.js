@@ -2,8 +2,13 @@
 import { dataIn, themed } from "./charts.js";
 import { ceiling, drawComposition } from "./composition.js";
 
-const curves = dataIn("curves");
-const turns = curves.flatMap((curve) => curve.turns);
-const frame = { first: turns.length ? Math.min(...turns) : 1, last: Math.max(1, ...turns), top: Math.max(...curves.map(ceiling)) };
+function paint() {
+  const curves = dataIn("curves");
+  const turns = curves.flatMap((curve) => curve.turns);
+  const last = Math.max(1, ...turns);
+  const frame = { first: Math.min(last, ...turns), last, top: Math.max(...curves.map(ceiling)) };
+  document.querySelectorAll("[data-side]").forEach((chart, side) => drawComposition(chart, curves[side], frame));
+}
 
-themed(() => document.querySelectorAll("[data-side]").forEach((chart, side) => drawComposition(chart, curves[side], frame)));
+themed(paint);
+document.addEventListener("lapse:parts", paint);

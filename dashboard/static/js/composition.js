@@ -10,13 +10,15 @@ const MARKS = {
   warning: { symbol: "triangle-up", size: 11, tone: "caution" },
   critical: { symbol: "diamond", size: 11, tone: "critical" },
 };
+// Keeps the labels of evictions off the curve.
+const HEADROOM = 1.12;
 const MARK_REACH_PIXELS = 10;
 
 const totalAt = ({ sources }, place) => Object.values(sources).reduce((sum, tokens) => sum + tokens[place], 0);
 const heightAt = (curve, turn) => totalAt(curve, nearest(curve.turns, turn));
 
 export function ceiling(curve) {
-  return Math.max(1, ...curve.turns.map((_, place) => 1.06 * totalAt(curve, place)), curve.drawsLimit ? curve.limit : 0);
+  return Math.max(1, ...curve.turns.map((_, place) => HEADROOM * totalAt(curve, place)), curve.drawsLimit ? curve.limit : 0);
 }
 
 /** The worst finding whose mark is under the pointer. */

@@ -13,6 +13,9 @@ export function on(type, selector, handle) {
   });
 }
 
+/** Sends the event `lapse:<name>`, which bubbles from the body. */
+export const tell = (name, detail) => document.body.dispatchEvent(new CustomEvent(`lapse:${name}`, { detail, bubbles: true }));
+
 export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 export const isTyping = (event) => Boolean(event.target.closest("input, select, textarea, dialog"));
 

@@ -1,12 +1,11 @@
 // The project's news, as DOM events on the body: `lapse:session`, `lapse:alert`... with the news as `detail`.
 // `lapse:stale` says that anything may have changed: news was missed, or time has passed.
+import { tell } from "./dom.js";
 import { coalesced, fetchPage, replace } from "./parts.js";
 
 const RETRY_MILLISECONDS = { first: 250, longest: 3000 };
 export const REST_MILLISECONDS = 400;
 const LIVE_MARK_MILLISECONDS = 30_000;
-
-const tell = (name, detail) => document.body.dispatchEvent(new CustomEvent(`lapse:${name}`, { detail, bubbles: true }));
 
 function connect(root, wait = RETRY_MILLISECONDS.first) {
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws${root}`);
@@ -34,7 +33,10 @@ export function refreshOn(names, refresh, concerns = () => true) {
 /** An element with an id and `data-live="session alert"` is fetched again on that news. */
 function watchRegions() {
   const names = [...document.querySelectorAll("[data-live]")].flatMap((region) => region.dataset.live.split(" "));
-  const refresh = async () => (await fetchPage(location.href))?.querySelectorAll("[data-live]").forEach(replace);
+  async function refresh() {
+    (await fetchPage(location.href))?.querySelectorAll("[data-live]").forEach(replace);
+    tell("parts");
+  }
   if (names.length) refreshOn(new Set(names), coalesced(refresh, REST_MILLISECONDS));
 }
 

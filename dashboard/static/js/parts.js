@@ -13,6 +13,7 @@ export async function fetchPage(url, options) {
 /** Only these parts of the page, which are named as in its view. */
 export const fetchPart = (url, names, signal) => fetchPage(url, { headers: { "Lapse-Parts": names }, signal });
 
+const FOCUSABLE = "a, button, summary";
 const served = new WeakMap();
 
 /** Puts `fresh` in the place of the element with its id. Focus, typing, scrolling and open details carry over. */
@@ -22,19 +23,20 @@ export function replace(fresh) {
   if (!stale || (served.get(stale) ?? stale.outerHTML) === markup) return;
   served.set(fresh, markup);
   const focused = stale.contains(document.activeElement) ? document.activeElement : null;
+  const place = [...stale.querySelectorAll(FOCUSABLE)].indexOf(focused);
   const kept = [...stale.querySelectorAll("details[id], div[id]")].map(({ id, open, scrollTop }) => ({ id, open, scrollTop }));
   stale.replaceWith(fresh);
   for (const { id, open } of kept) if (open) document.getElementById(id)?.setAttribute("open", "");
   for (const { id, scrollTop } of kept) if (scrollTop) document.getElementById(id)?.scrollTo(0, scrollTop);
-  if (focused) refocus(focused, fresh);
+  if (focused) refocus(focused, fresh.querySelectorAll(FOCUSABLE)[place]);
   htmx.process(fresh);
 }
 
-function refocus(was, part) {
+/** Where the focused element is gone, such as a judged finding's button, the one that took its place gets focus. */
+function refocus(was, successor) {
   const now = was.id && document.getElementById(was.id);
-  if (!now) part.tabIndex = -1;
-  else if (was.matches("input") && was.value !== was.defaultValue) now.value = was.value;
-  (now || part).focus({ preventScroll: true });
+  if (now && was.matches("input") && was.value !== was.defaultValue) now.value = was.value;
+  (now || successor)?.focus({ preventScroll: true });
 }
 
 /** Runs `work` at once, and again after a rest if it was asked for meanwhile. A call resolves when none is due. */
@@ -44,8 +46,11 @@ export function coalesced(work, restMilliseconds) {
   async function run() {
     while (isDue) {
       isDue = false;
+      const started = performance.now();
       await work();
-      if (restMilliseconds) await new Promise((resolve) => setTimeout(resolve, restMilliseconds));
+      // A page that is slow to make is asked for less often.
+      const rest = restMilliseconds && Math.max(restMilliseconds, performance.now() - started);
+      if (rest) await new Promise((resolve) => setTimeout(resolve, rest));
     }
   }
   return () => {

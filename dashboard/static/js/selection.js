@@ -1,5 +1,5 @@
 // What the reader has chosen on the session page. It lives in the URL, and decides which parts are fetched again.
-import { toast } from "./dom.js";
+import { tell, toast } from "./dom.js";
 import { coalesced, fetchPart, replace } from "./parts.js";
 
 const PARTS_OF = {
@@ -8,8 +8,8 @@ const PARTS_OF = {
   vs: ["turn"],
   finding: ["findings", "map"],
   all: ["map"],
-  from: ["curve", "map"],
-  to: ["curve", "map"],
+  from: ["curve", "map", "findings"],
+  to: ["curve", "map", "findings"],
 };
 export const ALL_PARTS = ["head", "curve", "map", "findings", "turn", "details"];
 
@@ -21,7 +21,6 @@ const inUrl = () => ({ ...opening, ...Object.fromEntries(new URLSearchParams(loc
 
 export let selection = inUrl();
 const due = new Set();
-const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
 
 function query() {
   return `?${new URLSearchParams(Object.entries(selection).filter(([name, value]) => value || name === "finding"))}`;
@@ -36,7 +35,7 @@ const fetchDue = coalesced(async () => {
   if (page) [...page.body.children].forEach(replace);
   else toast("This page could not be brought up to date.");
   for (const part of parts) if (!due.has(part)) document.getElementById(part).ariaBusy = null;
-  tell("lapse:parts", parts);
+  tell("parts", parts);
 });
 
 export function refresh(parts) {
@@ -48,7 +47,7 @@ function moveTo(next) {
   const parts = Object.keys(PARTS_OF).flatMap((name) => (next[name] === selection[name] ? [] : PARTS_OF[name]));
   selection = next;
   for (const part of parts) document.getElementById(part).ariaBusy = "true";
-  tell("lapse:selection");
+  tell("selection");
   refresh(parts);
 }
 

@@ -34,7 +34,7 @@ function placeCursor() {
   cursor.style.left = `${place}%`;
   cursor.style.setProperty("--shift", place > 94 ? "-85%" : "-50%");
   const label = `turn ${turn}`;
-  Object.assign(cursor.firstChild, { textContent: label, ariaValueNow: turn, ariaValueMin: first, ariaValueMax: last });
+  Object.assign(cursor.firstChild, { textContent: label, ariaValueNow: turn, ariaValueMin: first, ariaValueMax: Math.min(last, curve.newest) });
   byId("follow").hidden = selection.turn === "latest" || !byId("head").dataset.isLive;
 }
 
@@ -43,14 +43,15 @@ function step(by) {
   const from = chosenTurn();
   // Turn numbers may have gaps, which only the server knows.
   const neighbour = from === shownTurn() && Math.abs(by) === 1 && Number(by < 0 ? previous : next);
-  const turn = neighbour || Math.min(Math.max(from + by, 1), Math.max(from, curve.range[1]));
+  const turn = neighbour || Math.min(Math.max(from + by, 1), Math.max(from, curve.newest));
   select({ turn: String(turn) }, { isStep: true });
 }
 
 function pickOnChart(event) {
+  if (!curve.turns.length) return;
   const pointer = locate(chart, event);
   const finding = findingAt(curve, pointer);
-  const turn = finding?.turn ?? Math.min(Math.max(Math.round(pointer.turn), curve.range[0]), curve.range[1]);
+  const turn = finding?.turn ?? Math.min(Math.max(Math.round(pointer.turn), curve.range[0]), curve.range[1], curve.newest);
   select({ turn: String(turn), ...(finding && { finding: finding.id }) });
 }
 
@@ -94,7 +95,7 @@ on("submit", "form[data-select]", (_, event) => event.preventDefault());
 on("change", "#vs", ({ value }) => select({ vs: value, turn: String(shownTurn()) }));
 on("keydown", "body", (_, event) => {
   if (hasModifier(event) || isTyping(event)) return;
-  const end = event.target.parentElement === cursor && { Home: curve.range[0], End: curve.range[1] }[event.key];
+  const end = event.target.parentElement === cursor && { Home: curve.range[0], End: Math.min(curve.range[1], curve.newest) }[event.key];
   if (end) select({ turn: String(end) });
   else if (event.key in STEPS) step(STEPS[event.key] * (event.shiftKey ? LONG_STEP : 1));
   else return;

@@ -59,7 +59,8 @@ def test_odd_parameters_and_sessions_give_a_page(visitor, project, project_api, 
     urls = [session.get_absolute_url() for session in project.sessions.all()]
     pages = [*urls, *(f"{url}/what-if" for url in urls), f"{story.url}/turns/2", f"{story.url}/evictions/4"]
     pages += [f"/p/{project.pk}/{name}" for name in ("sessions", "findings", "compare", "search")]
-    names = ["turn", "finding", "from", "to", "vs", "sort", "page", "q", "show", "agent", "a", "b", "kind", "days", "before", "policy", "budget"]
+    names = ["turn", "finding", "from", "to", "vs", "sort", "page", "q", "show", "agent", "a", "b", "kind", "days"]
+    names += ["before", "policy", "budget"]
     for value in ("", "0", "9" * 18, "\0<é"):
         for page in pages:
             for headers in ({}, {"Lapse-Parts": "replay"}):
@@ -85,7 +86,7 @@ def test_what_if_replays_or_says_why_not(visitor, story):
 
     roomy = replayed(policy="fifo", budget=8_000)
     assert "for 3 of 3 findings" in text_of(roomy)
-    assert "from memory_core.memory import Memory" in text_of(roomy)
+    assert "memory = Memory(" in text_of(roomy)
     assert max(data_in(replayed(policy="fifo", budget=1_200), "curves")["replayed"]["tokens"]) <= 1_200
     assert "That budget is too small" in text_of(replayed(budget=3))
 
