@@ -7,7 +7,7 @@ from pathlib import Path
 
 import watchfiles
 
-from memory_core.logs import find_logs, may_be_log
+from memory_core.logs import find_logs, log_of
 
 # How often the paths that were named are looked at. What lies in a folder is reported by the operating system.
 TICK_MS = 500
@@ -48,12 +48,12 @@ def _ticks(folders: list[Path], stop: threading.Event) -> Iterator[list[Path]]:
         yield_on_timeout=True,
         ignore_permission_denied=True,
     ):
-        yield sorted({Path(name) for _, name in changes})
+        yield sorted({log_of(Path(name)) or Path(name) for _, name in changes})
 
 
 def _matters(change: watchfiles.Change, name: str) -> bool:
     """A new folder may have been filled before it was watched."""
-    return may_be_log(Path(name)) or (change is watchfiles.Change.added and os.path.isdir(name))  # noqa: PTH112
+    return bool(log_of(Path(name))) or (change is watchfiles.Change.added and os.path.isdir(name))  # noqa: PTH112
 
 
 def _folders(paths: Sequence[Path]) -> dict[Path, int]:

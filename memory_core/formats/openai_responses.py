@@ -11,7 +11,9 @@ _OUTCOME_FIELDS = ("output", "outputs", "results", "result", "error")
 
 
 def recognises(item: Json) -> bool:
-    return isinstance(item.get("type"), str) or (item.keys() <= {"id", "type"} and isinstance(item.get("id"), str))
+    if item.get("type") is None:
+        return item.keys() <= {"id", "type"} and isinstance(item.get("id"), str)
+    return isinstance(item["type"], str)
 
 
 def read(item: Json) -> list[Block]:

@@ -1,6 +1,6 @@
 """Agents' own log files, read as events. The format is recognised by content."""
 
-from memory_core.logs.files import Bookmark, Follower, LogFile, find_logs, may_be_log, read_log, read_rule_files
+from memory_core.logs.files import Bookmark, Follower, LogFile, find_logs, log_of, read_log, read_rule_files
 from memory_core.logs.log import Log, NotALog
 
 __all__ = [
@@ -10,7 +10,7 @@ __all__ = [
     "LogFile",
     "NotALog",
     "find_logs",
-    "may_be_log",
+    "log_of",
     "read_log",
     "read_rule_files",
 ]

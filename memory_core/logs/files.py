@@ -31,7 +31,14 @@ def find_logs(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def may_be_log(path: Path) -> bool:
+def log_of(path: Path) -> Path | None:
+    """The log that grows when this file is written, if any."""
+    if _event_number(path) is not None:
+        return path.parent
+    return path if _may_be_log(path) else None
+
+
+def _may_be_log(path: Path) -> bool:
     return (
         path.suffix.lower() in SUFFIXES
         and _event_number(path) is None
@@ -46,7 +53,7 @@ def _walk(top: Path) -> Iterator[Path]:
         if any(_event_number(Path(folder, name)) is not None for name in names):
             yield Path(folder)
         files = (Path(folder, name) for name in sorted(names))
-        yield from (file for file in files if may_be_log(file) and file.is_file())
+        yield from (file for file in files if _may_be_log(file) and file.is_file())
 
 
 def _event_number(path: Path) -> int | None:

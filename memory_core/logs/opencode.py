@@ -84,7 +84,7 @@ class _Message(Struct):
 
 class _Session(Struct):
     id: str
-    title: str = ""
+    title: str | None = None
     directory: str = ""
     parentID: str | None = None
 
@@ -100,7 +100,7 @@ class _HasParts(Struct):
 
 
 class _Signature(Struct):
-    info: _Session
+    info: Raw
     messages: list[_HasParts]
 
 
@@ -111,7 +111,7 @@ class OpenCode(Reader):
     def read(self, record: RawJson) -> Iterator[Event]:
         export = decode(record, _Export)
         transcript = Transcript(export.info.id or self.origin.stem, self.agent, export.info.parentID or "")
-        transcript.title, transcript.cwd = export.info.title, export.info.directory
+        transcript.title, transcript.cwd = export.info.title or "", export.info.directory
         playback = _Playback(transcript)
         for message in export.messages:
             if message.info.role == "assistant":

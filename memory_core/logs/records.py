@@ -5,7 +5,8 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from contextlib import suppress
+from itertools import accumulate, chain, takewhile
 from typing import IO, NamedTuple
 
 from msgspec import Raw
@@ -15,6 +16,8 @@ from memory_core.jsonio import RawJson, decode
 
 _COLOURS = re.compile(rb"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _ERROR_PLACE = re.compile(r" \(byte (\d+)\)")
+# Python writes these for floats, though JSON has no such values. Strings are matched so as to be stepped over.
+_NOT_FINITE = re.compile(rb'(?:"(?:[^"\\]++|\\.)*+"?|[^"NI-]++|-(?!I))*+(NaN|-?Infinity)?')
 _CLOSING = {b"{": b"}", b"[": b"]"}
 # Room for a bracket with its colours.
 _EDGE_BYTES = 64
@@ -79,11 +82,26 @@ def _joined(block: list[bytes], line: int) -> Piece:
 def _piece(data: bytes, line: int) -> Piece:
     text = _clean(data)
     try:
-        if text.lstrip().startswith(b"["):
-            return Piece(len(data), line, list(decode(text, list[Raw])))
-        return Piece(len(data), line, [decode(text, Raw)] if text and not text.isspace() else [])
+        return Piece(len(data), line, _records(text))
     except BadInput as error:
+        if b"NaN" in text or b"Infinity" in text:
+            with suppress(BadInput):
+                return Piece(len(data), line, _records(_with_nulls(text)))
         return Piece(len(data), line, [], str(error))
+
+
+def _records(text: bytes) -> list[RawJson]:
+    if text.lstrip().startswith(b"["):
+        return list(decode(text, list[Raw]))
+    return [decode(text, Raw)] if text and not text.isspace() else []
+
+
+def _with_nulls(text: bytes) -> bytes:
+    mended, done = bytearray(), 0
+    for found in takewhile(lambda found: found[1], _NOT_FINITE.finditer(text)):
+        mended += text[done : found.start(1)] + b"null"
+        done = found.end()
+    return bytes(mended) + text[done:]
 
 
 def _clean(data: bytes) -> bytes:

@@ -29,6 +29,9 @@ class Thread:
     def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self._places: dict[str, _Place] = {}
+        # Those before the last compaction. Keeping all would keep the whole log in memory.
+        self._compacted_places: dict[str, _Place] = {}
+        self._compacted: list[Entry] = []
         self._is_linked = False
         self._commands: set[str | None] = set()
         self._reply: object = None
@@ -84,6 +87,8 @@ class Thread:
                 self._commands.add(line.uuid)
             if line.parent_uuid is None and self._is_linked:
                 parent = _Place([], 0)
+            elif not parent and not line.is_meta and line.uuid not in self._commands:
+                parent = self._undo_compaction(line.parent_uuid or "")
             self._say(line, content.user_messages(said, bool(line.is_meta)), parent)
 
     def _say(self, line: Line, said: list[Json], parent: _Place | None) -> None:
@@ -91,6 +96,17 @@ class Thread:
             self.transcript.rewrite(parent.branch[: parent.length], "rewind")
         for each in said:
             self.transcript.add(each, line.uuid or "")
+
+    def _undo_compaction(self, parent_uuid: str) -> _Place | None:
+        """The last line before a compaction, and those that it preserved, are parents in the usual run of things."""
+        place = self._compacted_places.get(parent_uuid)
+        if not place or any(entry.key == parent_uuid for entry in self.transcript.entries):
+            return None
+        if place.branch is self._compacted and not any(entry.prompt for entry in place.branch[place.length :]):
+            return None
+        self._places, self._compacted_places = self._compacted_places, {}
+        self.transcript.rewrite(place.branch[: place.length], "rewind")
+        return place
 
     def _is_rewind(self, parent: _Place) -> bool:
         """Parallel calls and interruptions also fork the chain, but only a rewind goes back past a prompt."""
@@ -103,13 +119,13 @@ class Thread:
 
     def _compact(self, line: Line, compaction: Compaction) -> None:
         preserved = compaction.preserved_messages or compaction.preserved_segment or Preserved()
+        self._compacted_places, self._compacted, self._places = self._places, self.transcript.entries, {}
         kept = _preserved(self.transcript.entries, preserved)
         self._placeholder = Entry(dumps(messages.summary("", self.transcript.turns)))
         summary_goes_last = bool(preserved.anchor_uuid) and preserved.anchor_uuid == line.uuid
         self.transcript.rewrite(
             [*kept, self._placeholder] if summary_goes_last else [self._placeholder, *kept], "summary"
         )
-        self._places.clear()
 
     def _summarize(self, line: Line, said: messages.Content) -> None:
         """Early versions log a summary with no boundary before it."""

@@ -1,3 +1,4 @@
+import json
 import threading
 from contextlib import contextmanager
 
@@ -6,7 +7,8 @@ import pytest
 from memory_core.client.agent_files import instruction_files
 from memory_core.client.server import Server
 from memory_core.client.watch import watch
-from tests.support.logs import ClaudeLog, CodexLog, jsonl
+from tests.support.log_samples import openhands_v0
+from tests.support.logs import ClaudeLog, CodexLog, jsonl, turns
 from tests.support.server import wait_for
 
 
@@ -104,6 +106,22 @@ def test_what_an_outage_held_up_is_sent_later_even_after_a_restart(log, name, wa
         wait_for(lambda: relay.keys)
         relay.down = False
         reaches(name, 1)
+
+
+def test_a_folder_of_events_is_followed(tmp_path, watching, reaches):
+    def write(events):
+        for event in events:
+            (folder / f"{event['id']}.json").write_text(json.dumps(event))
+
+    (folder := tmp_path / "events").mkdir()
+    events = openhands_v0()
+    first, whole = turns(events[:4]), turns(events)
+    assert 0 < len(first) < len(whole)
+    write(events[:4])
+    with watching(tmp_path):
+        reaches(first[0].session, len(first))
+        write(events[4:])
+        reaches(first[0].session, len(whole))
 
 
 def test_a_bad_file_stops_nothing(log, name, watching, reaches):

@@ -98,6 +98,19 @@ def test_rewinds_go_back_to_the_start_and_to_an_abandoned_branch(log):
     assert evictions(log) == [(2, "rewind"), (3, "rewind")]
 
 
+def test_a_rewind_to_before_a_compaction_brings_the_history_back(log):
+    answer = log.reply("One")
+    log.user("Next")
+    last = log.reply("Two")
+    log.compact("Summary")
+    log.user("Go on", parentUuid=last)
+    log.reply("Three")
+    log.user("Instead", parentUuid=answer)
+    log.reply("Four")
+    assert [texts(turn) for turn in turns(log)[2:]] == [["Summary", "Go on"], ["Fix the cart", "One", "Instead"]]
+    assert evictions(log) == [(3, "summary"), (4, "rewind")]
+
+
 def test_a_prompt_replaced_before_any_reply_is_no_eviction(log):
     answer = log.reply("One")
     log.user("Typo")

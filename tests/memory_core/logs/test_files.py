@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 
@@ -106,3 +107,9 @@ def test_missing_files_are_bad_input(tmp_path):
         list(read_log(tmp_path / "gone.jsonl"))
     with pytest.raises(BadInput, match=r"AGENTS\.md"):
         read_rule_files([tmp_path / "AGENTS.md"])
+
+
+def test_floats_that_only_python_writes_are_read_as_null():
+    said = {"role": "user", "content": 'Why "NaN", \\" or -Infinity?\\'}
+    request = {"top_p": float("nan"), "messages": [said], "bounds": [-1, float("-inf"), float("inf")]}
+    assert [texts(turn) for turn in events(json.dumps(request).encode())] == [[said["content"]]]
