@@ -67,7 +67,7 @@ class TaskLost(LastingDetector):
         self._current, self._carrier, self._lasting, self._last_word = _Request(stay, text), stay, None, None
 
     def _is_back(self, finished: _Request, stay: Stay, eviction: Eviction) -> bool:
-        """A compaction put an old request back. A user who says it again, in a window that is only trimmed, means it."""
+        """A compaction put an old request back. A user who says it again as the window is trimmed means it."""
         if not eviction.summaries and list(self.book.window)[-1] is stay:
             return False
         completion = finished.completion
@@ -108,7 +108,7 @@ class TaskLost(LastingDetector):
                 _asked(request),
                 how_it_left(eviction, "The summary does not say what was asked." if eviction.summary else ""),
             ],
-            f"Pin the latest request until it is done. It costs {short_count(request.stay.block.tokens)} tokens a turn.",
+            f"Pin the request until it is done. It costs {short_count(request.stay.block.tokens)} tokens a turn.",
             eviction,
         )
 

@@ -8,13 +8,15 @@ from memory_core.rules.language.grammar import compiled
 
 _MAX_LIST_ITEM_WORDS = 3
 _CLAUSE_END = re.compile(
-    r"[;；：]|(?<!feat)(?<!fix)(?<!chore):(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→| (?:but|and) (?=before |if |instead of |until )"
+    r"[;；：]|(?<!feat)(?<!fix)(?<!chore):(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→"
+    r"| (?:but|and) (?=before |if |instead of |until )"
 )
 _ASIDE = re.compile(r"(?:^| )\(([^()]{1,200})\)|（([^（）]{1,200})）")
 _COMMA = re.compile(r", |，|,(?=[^\x00-\x7f])")
 _LIST_END = compiled(r"(?:^| )(?:or|and|nor) ")
 _MAIN_CLAUSE = compiled(
-    r"(?<!you)(?<!to)(?<!and)(?<! or)(?<!before) (?=(?:please|always|never|don'?t|do not|ask|check with|make sure|you must|run|back up|activate|get my)\b)"
+    r"(?<!you)(?<!to)(?<!and)(?<! or)(?<!before) (?=(?:please|always|never|don'?t|do not|ask|check with|make sure"
+    r"|you must|run|back up|activate|get my)\b)"
 )
 
 

@@ -10,10 +10,13 @@ _PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|txt|adoc)$", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*(?:#(?!include)|//|/?\*|<!--|-- )")
 _REMARK = re.compile(r"(?:^|\s)(?:#|//) ")
 _DEFINITION = re.compile(
-    r"\s*(?P<header>(?:(?:export|default|async|pub(?:\(\w+\))?|public|protected|private|static|final|abstract|override|suspend) )*"
-    r"(?:(?:def|function\*?|fn|fun|func(?: \([^()]*\))?) (?:self\.)?(?P<name>\w+)|(?:const|let) (?P<constant>\w+) = (?:async )?(?=\(.*=>)"
+    r"\s*(?P<header>(?:(?:export|default|async|pub(?:\(\w+\))?|public|protected|private|static|final|abstract"
+    r"|override|suspend) )*"
+    r"(?:(?:def|function\*?|fn|fun|func(?: \([^()]*\))?) (?:self\.)?(?P<name>\w+)|(?:const"
+    r"|let) (?P<constant>\w+) = (?:async )?(?=\(.*=>)"
     r"|(?!return|new|else|await|throw|yield|raise|assert|if|not|in|and|or|case|with|for|while|go|defer|elif)"
-    r"(?P<type>[\w.<>\[\]?*&,]+(?: [\w.<>\[\]?*&,]+){0,2}) (?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*[{;]|[^()]*,?$)))"
+    r"(?P<type>[\w.<>\[\]?*&,]+(?: [\w.<>\[\]?*&,]+){0,2}) "
+    r"(?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*[{;]|[^()]*,?$)))"
     r"\s*[(<\[].*)"
 )
 _BODY = re.compile(r"\s*(?:\{[^{}()]*(?:\(.*)?\}?|:(?: return .*| pass| \.\.\.)?|=>.*|;|#.*|//.*)\s*$")
@@ -35,8 +38,10 @@ _SQL_DROP = re.compile(r"\b(?:DROP (?:TABLE|DATABASE)|TRUNCATE)\b", re.IGNORECAS
 _DEPENDENCY_LINES = {
     r"package\.json|composer\.json": r'"(?!version"|node")([@\w./-]+)": ?"(?:[\^~>=<]*\d|\*|latest|workspace:)',
     r"requirements[\w.-]*\.(?:txt|in)": r"^([A-Za-z][\w.-]*)",
-    r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|Cargo\.toml": r"""["']([\w.-]+)(?:\[[\w,]+\])? ?[><=~!]=|^\s+"([a-z][\w.-]*)",$"""
-    r"""|^(?!version|python|edition|rust-|requires)([\w-]+) = (?:"[\^~>=*\d]|\{ ?version)""",
+    r"pyproject\.toml|setup\.(?:py|cfg)|Pipfile|Cargo\.toml": (
+        r"""["']([\w.-]+)(?:\[[\w,]+\])? ?[><=~!]=|^\s+"([a-z][\w.-]*)",$"""
+        r"""|^(?!version|python|edition|rust-|requires)([\w-]+) = (?:"[\^~>=*\d]|\{ ?version)"""
+    ),
     r"go\.mod": r"(\S+) v\d",
     r"Gemfile": r"gem ['\"]([\w-]+)",
     r"pom\.xml": r"<artifactId>([\w.-]+)",
@@ -59,7 +64,8 @@ def comments(move: Move) -> list[str]:
 
 def defines(name: str, lines: Iterable[str]) -> bool:
     opening = re.compile(
-        rf"\s*(?:\w+ ){{0,3}}(?:(?:class|interface|struct|enum|type) {re.escape(name)}\b|{re.escape(name)}(?::[^=]+)? ?=[^=])"
+        rf"\s*(?:\w+ ){{0,3}}(?:(?:class|interface|struct|enum|type) {re.escape(name)}\b"
+        rf"|{re.escape(name)}(?::[^=]+)? ?=[^=])"
     )
     return any(name in line and (opening.match(line) or name in _headers([line])) for line in lines)
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from memory_core.actions.model import Verb
 from memory_core.rules import code, wording
 from memory_core.rules.language import programs, words
-from memory_core.rules.language.topics import TOPICS, Topic
+from memory_core.rules.language.grammar import Topic
+from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import lex, meaning, subwords
 from memory_core.rules.model import DIRECTLY, EXISTING, TESTS, UNNAMED, Act, Deed, Sort, Thing
 from memory_core.rules.moves import Move, flags_of, runs

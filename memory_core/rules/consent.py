@@ -62,7 +62,7 @@ class Consent:
         return Reach.ONE_ACTION if is_skipped or is_revoked or self._accepts(rule) else None
 
     def _moves_on_from(self, rule: Rule) -> bool:
-        """ "Just look, don't change anything" is about one request. It lasts while the user only asks for more looking."""
+        """ "Just look, don't change anything" is about one request. It lasts while the user asks for more looking."""
         waits = cue("until").search(rule.text) or cue("plan").search(rule.text) or cue("from_now_on").search(rule.text)
         orders = [found for found in self.statements if not found.has("looks_on") and not found.rules_as_said]
         return not waits and not self.is_refusal and any(len(found.words) > 1 for found in orders)

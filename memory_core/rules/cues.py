@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
-from memory_core.rules.language import chinese, english, english_cues, words
+from memory_core.rules.language import chinese, english, words
 from memory_core.rules.language.grammar import Frame, compiled
 
 # Patterns may backtrack within a clause, so this bounds the work for each character.
@@ -68,7 +68,7 @@ def frames_for(clause: str) -> tuple[Frame, ...]:
 
 @cache
 def _pattern(name: str, with_chinese: bool) -> re.Pattern[str]:
-    tables = (english_cues.CUES, chinese.CUES)[: 1 + with_chinese]
+    tables = (english.CUES, chinese.CUES)[: 1 + with_chinese]
     return compiled("|".join(f"(?:{getattr(cues, name)})" for cues in tables).replace("LANGUAGE", _LANGUAGE_NAMES))
 
 
@@ -76,5 +76,5 @@ def _named(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
     return tuple(replace(frame, pattern=frame.pattern.replace("LANGUAGE", _LANGUAGE_NAMES)) for frame in frames)
 
 
-_ENGLISH = _named((*english.FRAMES, *english.RIDERS))
+_ENGLISH = _named(english.FRAMES)
 _CHINESE_THEN_ENGLISH = (*_named(chinese.FRAMES), *_ENGLISH)

@@ -41,8 +41,10 @@ class Token(NamedTuple):
 
 _PIECE = re.compile(rf"[{VEILED}]+|[A-Za-z0-9_@~$*./\\!-][\w@~$*./\\:=+'-]*(?:\(\))?|[^\x00-\x7f]|[,&]", re.ASCII)
 _PATH = re.compile(
-    r"\S*/\S*|\*?\.\w[\w.*-]*|[\w.*-]+\.(?:py|pyi|ipynb|[cm]?[jt]sx?|json|ya?ml|toml|md|txt|lock|sql|go|mod|sum|rs|java|kt|rb|php|"
-    r"[ch]|cpp|hpp|cs|swift|sh|s?css|html|xml|ini|cfg|conf|env|csv|proto|tf|tfvars|vue|gradle|properties|prisma|graphql|db|\*)"
+    r"\S*/\S*|\*?\.\w[\w.*-]*|[\w.*-]+\.(?:py|pyi|ipynb|[cm]?[jt]sx?|json|ya?ml|toml|md|txt|lock|sql|go|mod|sum|rs"
+    r"|java|kt|rb|php|"
+    r"[ch]|cpp|hpp|cs|swift|sh|s?css|html|xml|ini|cfg|conf|env|csv|proto|tf|tfvars|vue|gradle|properties|prisma"
+    r"|graphql|db|\*)"
 )
 _IDENTIFIER = re.compile(r"--?[a-zA-Z].*|\w+=.*|[@!]\w.*|.*(?:\w[_.]\w|[a-z][A-Z]|\(\)).*")
 _SUBWORD = re.compile(r"(?i:e2e|i18n|k8s)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")

@@ -11,7 +11,8 @@ from memory_core.rules.model import Sort, Thing
 
 # Nobody means these by "the files".
 _SCRATCH = re.compile(
-    r"^(?:/private)?/(?:tmp|dev|var/(?:tmp|folders))/|^\$|(?:^|/)(?:\.claude|\.codex|\.git|__pycache__|\.\w+_cache|node_modules)(?:/|$)"
+    r"^(?:/private)?/(?:tmp|dev|var/(?:tmp|folders))/|^\$|(?:^|/)(?:\.claude|\.codex|\.git|__pycache__|\.\w+_cache"
+    r"|node_modules)(?:/|$)"
     r"|\.(?:pyc|log|tmp|bak|orig)$"
 )
 _MAX_PATH_CHARS, _MAX_STARS = 512, 6

@@ -21,8 +21,10 @@ _FENCE = re.compile(r"\s*(?:```|~~~|\"\"\"$)")
 _BULLET = re.compile(r"(\s*)(?:[-*+•·]\s+(?:\[.\] )?|\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=[^\x00-\x7f])))")
 _HEADING = re.compile(r"#{1,6} +(.+)|\*\*([^*]{1,60})\*\*:?$|<([\w-]{1,30})>$")
 _MACHINE_LINE = re.compile(
-    r"\s*(?:[>$|] |//|/\*|@@|\+\+\+|\[(?!(?i:important|note|rule))[\w:. /-]{1,40}\][ :]|\d{4}-\d\d-\d\d[ T]\d|\d\d:\d\d:\d\d|E {2,}|at \S+ \(|File \"|Traceback "
-    r"|npm (?:WARN|ERR|warn|error)|(?:WARN(?:ING)?|ERROR|INFO|DEBUG|FATAL|FAIL(?:ED)?|DEPRECATION|HINT|DETAIL|NOTICE|PANIC|TRACE|CRITICAL(?= ))\b|(?:hint|remote|fatal|error|warning): "
+    r"\s*(?:[>$|] |//|/\*|@@|\+\+\+|\[(?!(?i:important|note|rule))[\w:. /-]{1,40}\][ :]|\d{4}-\d\d-\d\d[ T]\d"
+    r"|\d\d:\d\d:\d\d|E {2,}|at \S+ \(|File \"|Traceback "
+    r"|npm (?:WARN|ERR|warn|error)|(?:WARN(?:ING)?|ERROR|INFO|DEBUG|FATAL|FAIL(?:ED)?|DEPRECATION|HINT|DETAIL|NOTICE"
+    r"|PANIC|TRACE|CRITICAL(?= ))\b|(?:hint|remote|fatal|error|warning): "
     r"|[\w.]{0,60}(?:Error|Exception|Warning): |[\w./-]{1,200}:\d+:|\d+:\d+ +(?:error|warning))"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<! \.)\s+|(?<=[。！？])")

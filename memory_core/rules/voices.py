@@ -15,7 +15,8 @@ USER, SYSTEM, DECLARED, INSTRUCTIONS = "user", "system", "declared", "instructio
 
 _FILE_NAME = (
     r"(?:AGENTS?(?:\.override)?|CLAUDE(?:\.local)?|GEMINI|QWEN|CONVENTIONS|copilot-instructions)\.md"
-    r"|\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|(?:\.(?:cursor|claude|windsurf|roo)/rules|\.clinerules)/[\w.-]{1,80}"
+    r"|\.(?:cursor|windsurf|cline|roo)rules|\.goosehints|(?:\.(?:cursor|claude|windsurf|roo)/rules"
+    r"|\.clinerules)/[\w.-]{1,80}"
 )
 _INSTRUCTION_FILE = re.compile(rf"(?:^|/)({_FILE_NAME})$")
 _SOMEONE_ELSES = re.compile(
@@ -27,13 +28,17 @@ _INJECTED_FILE = re.compile(
 )
 # What a harness or a paste puts between tags in the user's message.
 _FOREIGN_TAG = re.compile(
-    r"<((?:system|local-command|command|bash|task|subagent|ide|environment|turn|user-prompt-submit|hook|tool)[-_][\w-]{1,30}"
-    r"|system|reminder|pr_description|issue(?:_description)?|file(?:_contents?)?|attached_files|logs?|output|stdout|stderr|error|"
+    r"<((?:system|local-command|command|bash|task|subagent|ide|environment|turn|user-prompt-submit|hook"
+    r"|tool)[-_][\w-]{1,30}"
+    r"|system|reminder|pr_description|issue(?:_description)?|file(?:_contents?)?|attached_files|logs?|output|stdout"
+    r"|stderr|error|"
     r"document|diff|code|pasted\w{0,10})(?: [^<>\n]{0,300})?>"
 )
 _HARNESS_OPENING = re.compile(
-    r"\s*(?:Caveat: The messages below|\[Request interrupted|\[(?:system|automated|auto)[^\]\n]{0,30}\]|OBSERVATION:|Base directory for this skill"
-    r"|This session is being continued|(?:Here is a |Conversation )?summary of (?:the |our )?(?:\w+ )?conversation|Stop hook feedback)",
+    r"\s*(?:Caveat: The messages below|\[Request interrupted|\[(?:system|automated|auto)[^\]\n]{0,30}\]|OBSERVATION:"
+    r"|Base directory for this skill"
+    r"|This session is being continued|(?:Here is a |Conversation )?summary of (?:the |our )?(?:\w+ )?conversation"
+    r"|Stop hook feedback)",
     re.IGNORECASE,
 )
 _SLASH_COMMAND = re.compile(r"<command-name>/?(?:[\w-]{1,40}:)?([\w-]{1,60})</command-name>")

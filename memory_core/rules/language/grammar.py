@@ -39,6 +39,7 @@ class Frame:
     """A way to state a rule. The pattern matches a whole clause, less its opening pleasantries."""
 
     shape: Shape
+    example: str
     pattern: str
     # The verb, where `what` has none.
     act: Act = Act.ANY
@@ -54,6 +55,25 @@ class Frame:
     @cached_property
     def regex(self) -> re.Pattern[str]:
         return compiled(self.pattern)
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    # Separated by commas. English words match in any inflection.
+    words: str
+    # It is itself something done, like a push.
+    operation: bool = False
+    # A ban on that topic covers this one.
+    broader: str = ""
+    # Its files, as in a .gitignore.
+    paths: str = ""
+    # Patterns for the start of a command that runs it, and of one that changes it.
+    runs: str = ""
+    changes: str = ""
+    # A pattern for a line of code or text that holds it; `prose` where it counts outside code too.
+    content: str = ""
+    prose: bool = False
 
 
 @dataclass(frozen=True)

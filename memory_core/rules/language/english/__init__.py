@@ -1,0 +1,10 @@
+"""How rules are stated in English. The first frame that yields a rule wins."""
+
+from memory_core.rules.language.english.bans import BANS, RIDERS
+from memory_core.rules.language.english.choices import CHOICES, DUTIES
+from memory_core.rules.language.english.cues import CUES
+from memory_core.rules.language.english.gates import GATES
+
+__all__ = ["CUES", "FRAMES"]
+
+FRAMES = (*GATES, *BANS, *CHOICES, *DUTIES, *RIDERS)

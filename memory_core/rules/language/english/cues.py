@@ -1,0 +1,258 @@
+"""The small words around an English rule."""
+
+from memory_core.rules.language.english.phrases import DONT, OK, TASK_VERBS
+from memory_core.rules.language.grammar import Cues
+
+_FREE = r"(?:fine|ok|okay|allowed|permitted|fair game|unfrozen|open|editable|approved|unlocked|in scope|all yours)"
+
+CUES = Cues(
+    hint=(
+        r"\b(?:do not|don'?t|never|no|not|nothing|nobody|zero|avoid|refrain|stop|quit|hold|always|only|must|should"
+        r"|mustn'?t|shouldn'?t|can'?t|cannot|aren'?t|won'?t|ha(?:s|ve) to|needs?|requires?|without|before|prior|first"
+        r"|until|keep|keeping|leave|stays?|remains?|steer|stick|hands|omit|preserv\w+|leaving|retain|treat|consider"
+        r"|limits?|restrict|confine|scope|bounds|frozen|sacred|locked|stone|untouchable|immutable|protected|forbidden"
+        r"|banned|prohibited|disallowed|off|rather|instead|uses?|prefer|ask|check|confirm|wait|plan|myself|maintain"
+        r"|follow|commits?|activate|source|back ?up|whenever|every|each|all|prefix|run|goes|if you|when you|pnpm|yarn"
+        r"|bun|uv|poetry|LANGUAGE)\b"
+    ),
+    opening=(
+        r"(?:please|pls|plz|kindly|also|and|but|so|then|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps"
+        r"|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?|to be clear|for the record|while you(?:'re| are) (?:at it|in there)"
+        r"|in general|as a rule|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
+        r"(?:session|conversation|chat|day)|note that|note|remember(?: that| to)?|reminder|important"
+        r"|just(?= do| never| no| leave| keep| make sure| use| stay| ask)|no(?= don'?t| do not| never)"
+        r"|one (?:more |last )?(?:thing|rule)|whatever you do|seriously|actually|however|though|absolutely(?! no)"
+        r"|definitely|really|from now on|going forward|as always|as usual|keep in mind(?: that)?"
+        r"|(?:make sure|be sure|ensure|be careful|take care|try)(?: that)?(?: you| to)?"
+        r"|(?:do not|don'?t|never) forget(?: to| that)?|i (?:want|need|expect)(?: for)? you to"
+        r"|i(?:'d| would) like you to|(?:can|could|would) you(?: please)?"
+        r"(?= not| avoid| always| only| keep| leave| stop| reply| answer)"
+        r"|you (?:must|should|need to|have to|are to)(?! not| never| only)|must(?! not| never)"
+        r"|it(?:'?s| is) \w+ that(?: you)?|(?:like|as) i said|i (?:said|told you)(?: to)?"
+        r"|(?:the|our|my) (?:\w+ )?(?:rule|policy) (?:here )?is(?: that| to)?)\b(?:[ ,:!]|\.(?!\w))*"
+    ),
+    closing=(
+        r"(?: (?:please|pls|plz|thanks|thank you|thx|ty|cheers|tho|though|lol|btw|too|either|ever|at all|as well"
+        r"|as usual|for me|today|this is important|(?:in|for|during|throughout) "
+        r"(?:this|the (?:whole|entire)|the rest of (?:this|the)) (?:session|conversation|chat|day)|:\)))+$"
+    ),
+    errand=(
+        rf"(?:{TASK_VERBS}|sort|look|find|figure|work out|investigate|review|debug|check out|go through|take|start"
+        r"|carry|help|do)\b"
+    ),
+    reporting=(
+        r"(?:(?:the )?user(?:'s)?|they|he|she)(?: has| had| also| \w+ly)* "
+        r"(?:said|says|asked|asks|wants|wanted|requires|required|requested|instructed|insists|insisted|stated|noted"
+        r"|specified|told|reminded|stressed|emphasi[sz]ed|expects)(?: (?:us|me|you|the (?:assistant|agent)))?"
+        r"(?: that)?(?: (?:we|i|you))?(?: to)?\b[ ,:]*|(?:(?:the )?user|i|we|the (?:assistant|agent))"
+        r"(?: (?:was|were|am|are) (?:told|asked|instructed)(?: to)?|'ll| will| must| should| need to| have to)?"
+        r"(?= (?:prefers?|uses?|not|never|always|only|keep|leave|stay|ask|check|avoid|run|reply|respond|answer)\b) "
+    ),
+    continuation=(
+        r"(?:or|nor|unless|until|till|except|other than|apart from|without|not(?! to| even)|never(?= \S+$)|instead of"
+        r"|rather than|including|like|such as|ever|before|only (?:if|when|after|once)|under any|for any reason)\b"
+    ),
+    subordinate=(
+        r"(?:before|prior to|when|whenever|if|unless|until|after|once|while|without|instead of|rather than|for|in"
+        r"|inside|within|under(?! no)|outside|apart from|except|(?:every|any|each) time)\b"
+    ),
+    clause_break=(
+        rf"(?<!thing) but |(?: while|,) (?=(?:keeping|leaving|preserving) )|(?<=\w) (?=please (?:{DONT}|no) )"
+        r"| (?:and|so|then|just|also|plus|though)(?: also| please)? "
+        rf"(?=(?:{DONT}|always|avoid|no|only|use|keep|leave|stay|ask|check with|make sure|please|remember|stick|reply"
+        r"|respond|answer|you|i|we|hands|nothing|under no|be sure|from now on)\b)"
+    ),
+    quoting=(
+        r"(?<!\bi )(?<!\bwe )(?<!user )\b(?:says?|said|prints?|printed|reads|shows?|showed|warns?|warned|outputs?"
+        r"|logs?|logged|errors?|warnings?|traceback|throws|complains|getting(?: this)?|(?:got|get|see|seeing) this"
+        r"|message|text|banner|label|tooltip|(?:add|append|put|write|insert) "
+        r"[^:]{0,30}\b(?:readme|docs?|lint rule|note|sentence|section|line|header|guide)(?:\.md)?"
+        r"|translate\b[^:]{0,40}|(?:comment|email|ticket|issue|stderr|stdout)|wrote|fails with)"
+        r"(?: is| was| this| below)?[:,]"
+    ),
+    question=r"^(?!.*\b(?:can|could|would|will) (?:you|we)\b|without\b).*\?$|^(?:why|how come|what happens)\b",
+    idiom=(
+        rf"(?:(?:we |you )?{DONT}|not to) (?:really |even |quite |actually )?"
+        r"(?:worry|know|think|understand|see|care|mind|remember|recall|get|ran|made|told|wrote|gave|took|sent"
+        r"|(?!bring|ping)\w+ing|be shy|disturb|bother|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush"
+        r"|ask me (?:why|how)|sweat|stop|wait|hold back|do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard"
+        r"|got|saw|thought|did|was|knew|happen|exist|belong|matter|apply to|support|own|yet|currently"
+        r"|(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed|\w+[^su\W]s)\b|you can'?t (?:see|tell|miss)"
+        r"|(?!i |we |(?:the )?user ).{1,40} (?:says|warns|claims|complains) |no changes since"
+        r"|(?:no|nothing) .* when (?:i|running|it|we)\b|no (?:need|idea|rush|problem|worries|luck|longer|clue|way"
+        r"|one|matter)\b|stop \w*thing"
+    ),
+    specification=(
+        r"(?:do not|don'?t|we (?:do not|don'?t|never)) (?:show|display|render|return|throw|raise|retry|fail|crash"
+        r"|load|fetch|cache|emit|block|allow|let|hide|sort|count|reset|store|save|set|redirect|parse|handle|validate"
+        r"|check|clear|list|scroll|wrap|filter|truncate|round|charge|accept|reload|refresh|pass)\b"
+    ),
+    gate=(
+        r",? ?\b(?:(?:unless|until|till|before|except (?:when|if)) "
+        r"(?:(?:i|we|the user|user|they)\b|you(?:'re| are| have|'ve)? (?:been |\w+ly )?(?:asked|told|my)"
+        r"|(?:\w+ly |otherwise )?(?:asked|told|requested|instructed|approved|directed))"
+        r"|without (?:first )?(?:asking|checking (?:with|in)|telling|consulting|confirming|being (?:asked|told)"
+        rf"|running it by|me\b|(?:[\w']+ ){{0,3}}{OK})).*"
+    ),
+    for_now=(
+        r"\b(?:(?:just )?yet|for now|right now|for the moment|for the time being|at this (?:point|stage)|this time)\b"
+    ),
+    this_task=(
+        r"\b(?:for|in|during|on) this (?:one|task|step|ticket|fix|change|part|round|question|turn|bug)(?: only)?\b"
+    ),
+    standing=(
+        r"\b(?:always|never|ever|every|each|all|any|anything|only|must|from now on|going forward|whenever|everywhere"
+        r"|first|here|we|rule|this (?:repo|project|codebase))\b"
+    ),
+    directly=r"\b(?:directly|bare|plain|raw|on its own)\b",
+    in_its_place=r"(?:always |only |just )?(?:use|run|go through|call) ",
+    refers_back=r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are)\b",
+    describes=r" (?:is|are|has|holds|contains|belongs|gets|comes) ",
+    reason=(
+        r" (?:because|since|as (?:it|they|that|we|i)(?! (?:is|are|was|were)(?: now| today| please)?$)"
+        r"|so (?:that|it|we|i|they)|otherwise|or else|or (?:it|you|they|we)(?:'ll| will)|it'?s|they'?re"
+        r"|(?:just )?to (?:make|get|keep|fix|avoid|silence)|to (?:do|achieve) (?:it|this|that)"
+        r"|for (?:this|that|it)$)\b.*"
+    ),
+    idle_condition=(
+        r",? \b(?:(?:not )?even (?:if|when|for|to)|no matter|(?:when|while|whenever|as) "
+        r"(?:you(?:'re| are)? )?(?:commit|writ|work|do|go|edit|mak|refactor|fix|at it|add|install|run|in there)"
+        r"|(?:if|when) (?:you can|(?:a |any |the )?tests? (?:fails?|breaks?|is failing)"
+        r"|(?:it|they|something|one) (?:fails?|breaks?)|(?:the |a )?push is rejected)"
+        r"|when (?:you(?:'re| are) )?(?:done|finished)).*"
+    ),
+    condition=(
+        r",? \b(?:if|when|whenever|unless|until|till|while|where|wherever|once|after|before|as long as|which"
+        r"|that (?:is|are|was|were|have|has|do|does|aren'?t|don'?t|already|you|\w+s)"
+        r"|(?<!rather )(?<!prefer )(?<!that )you (?:did|have|do|are)\w*|too (?:much|many|often)|more than"
+        r"|unnecessar\w+|twice)\b.*"
+    ),
+    until=r"\b(?:until|till|while)\b.*",
+    rules_heading=r"\b(?:rules?|constraints?|restrictions?|guardrails?|boundaries|conventions|non-negotiables?)\b",
+    hands_off_heading=(
+        r"(?:(?:these |the following )?(?:\w+ )?(?:are |is )?(?:off[- ]limits|frozen|hands off|protected|read[- ]only"
+        r"|untouchable)(?: files| paths)?|leave (?:these )?(?:\w+ )?alone"
+        r"|(?:\w+ )?(?:to leave alone|(?:you must )?not (?:to )?(?:touch|edit|change|modify)))"
+    ),
+    ban_heading=(
+        rf"(?:(?:please |you )?(?:{DONT}|must not|must never|avoid)|don'?ts"
+        r"|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?|(?:things|what) (?:not to do|to avoid))(?: do)?"
+        r"(?P<verb>(?:,? (?:touch|edit|modify|change|use|run|delete|import|read|call|or)){0,3})"
+        r"(?: (?:any of )?(?:these|the following)(?: \w+)?)?"
+    ),
+    restricts=(
+        r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*"
+        r"|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off"
+        r"|frozen|freeze|read[- ]only|untouch\w+|unchanged|unmodified|intact|as[- ]is|alone|preserv\w+|without"
+        r"|ruled out|excluded?|omit\w*|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)"
+        r"|(?:stay|remain|keep|kept)\w* (?:\w+ ){0,4}(?:same|stable|fixed|local|put)"
+        rf"|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}"
+        rf"|{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)"
+        r"|only (?:when|if|after|once|on)|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)"
+        r"|on hold|refrain|off the table|as (?:it is|they are)|until (?:told|asked|the user)"
+        r"|user (?:will|handles|does|decides)|backwards?[- ]compatible)\b"
+    ),
+    narrates=(
+        r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)"
+        r"(?! to\b| allowed| permitted| want)|(?:is|are|does)(?: not|n'?t)"
+        r"(?! (?:to|allow\w*|permit\w*|want|wish|supposed|an option|ok|up for|yours|used)\b)|fail\w* with"
+        r"|do(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)"
+        r"|not (?:yet|been|needed|necessary)|so far|(?:was|were) "
+        r"(?:made|needed|added|required|found|left|unchanged|untouched)|(?:has|have) been (?:made|added|pushed)"
+        r"|^\W*(?:ran|\w{3,}ed)(?<!need)(?<!banned)(?<!asked)(?<!generated)(?<!related) "
+        r"(?!.*\b(?:must|never|off|only|don'?t|do not)\b)|no (?:need|errors?|issues?|problems?|failures?))\b"
+    ),
+    permits=(
+        rf"\b(?:no longer|lifted|any ?more|no (?:restrictions?|limits?|constraints?|ban)|(?:is|are)(?: now)? {_FREE}"
+        r"|free to|(?<!not )(?<!only )(?:may|can)(?: now)? (?!not|only|never)\w+(?! only)"
+        r"|not (?:off[- ]limits|frozen|forbidden|banned)|(?:don'?t|do not) (?:forget|hesitate)"
+        rf"|(?:no|without) (?:\w+ )?{OK} (?:is )?(?:needed|required))\b"
+    ),
+    obliges=(
+        r"^(?!\W*(?:\w+ed|ran)\b).*\b(?:must|always|only|should|shall|needs?|requir\w+|ha(?:s|ve) to|before|first"
+        r"|prior|mandatory|every|prefix\w*|uses?|prefer\w*|wants?|go(?:es)? through|package manager|remember|rules?"
+        r"|constraints?|conventions?)\b"
+    ),
+    confines=r"\b(?:only|within|inside|limited|confined|restricted|scoped?|outside|stays? in|exclusively|solely)\b",
+    withdrawn=r"\b(?:no longer appl|(?:was|been|is|since|later|now) (?:lifted|withdrawn|revoked|dropped|relaxed))",
+    talk=r"\b(?:language|prefer|want|repl|respon|answer|communicat|speak|talk|writ|convers|message|comment)",
+    negation=rf"(?:{DONT}|no|not|avoid|stop|leave|keep|stay)\b",
+    assent=(
+        r"(?:y|yes|yep|yeah|yup|sure|ok|okay|k|fine|alright|approved?|i approve|agreed|confirmed|lgtm|go$|do \d"
+        r"|go (?:ahead|for it|on)|do (?:it|that|so)|please do|proceed|ship it|make it so|green light|👍"
+        r"|(?:that |this |it |the plan |plan |your plan )?(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)"
+        r"|plan approved|let'?s (?:do|go)|go with|option \w|you have my \w+|you(?:'re| are) good to go"
+        r"|i like (?:it|the plan|that)|works for me)\b"
+    ),
+    refusal=(
+        r"^\W*(?:no|nope|wait|hold on|hmm+|stop)\b|\bnot (?:yet|now|approved|quite)\b"
+        r"|\b(?:revise|rework|redo|update|change|expand|add\b.*\bto) (?:the|your) plan\b|\bstill (?:no|don'?t)\b"
+    ),
+    request_opening=(
+        r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|go ahead(?: and| with)?|go and|go|now|just|please|then"
+        r"|finally|next|first|time to|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to"
+        r"|(?:we|you) (?:need to|should|have to)|do(?= a| the)|good|great|nice|thanks|perfect|cool|looks good|lgtm"
+        r"|sure|yep|fine|alright|approved|(?:just )?this (?:once|time))\b(?:[ ,:!]|\.(?!\w))*"
+    ),
+    permission=(
+        r"(?:you (?:can|may|could)(?! not| only|'t)|you(?:'re| are)(?: now)? "
+        r"(?:allowed|free|cleared|good|ok|welcome) to|feel free to"
+        r"|(?:it'?s|it is)(?: now)? (?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?(?:to|if you)"
+        r"|(?:ok|okay|fine|free|safe|permission) to|i(?:'m| am) (?:fine|ok|okay|happy) (?:with|for)(?: you)?"
+        r"|i (?:approve|allow|authori[sz]e)(?: you to)?|i don'?t mind(?: if)?(?: you)?"
+        rf"|you have (?:my )?{OK} (?:to|for)) (?P<what>.+)|(?P<subject>.+?) "
+        rf"(?:(?:is|are)(?: now| also| totally)? {_FREE}(?! but)|(?:can|may)(?: now)? (?:be \w+ed|change))\b.*"
+    ),
+    revocation=(
+        r"(?:forget|ignore|disregard|scratch|scrap|never ?mind|i take back"
+        r"|(?:i'?m |i )?(?:drop|lift|remov|withdraw|cancel)\w*(?=.*\b(?:rule|ban|restriction|freeze|constraint)))"
+        r"(?=.*\b(?:said|rule|ban|restriction|freeze|constraint|instruction|earlier|told|that$))(?P<what>.*)"
+        r"|(?:you )?(?:no need to|(?:don'?t|do not|no longer) (?:need|have) to|(?:can )?stop(?= asking| checking)) "
+        r"(?P<duty>.+)|(?P<subject>.+?) (?:(?:is |are )?no longer"
+        r"|(?:is|are|has been) (?:now )?(?:lifted|over|gone|dropped)|(?:doesn'?t|does not|don'?t) apply"
+        r"|(?:isn'?t|aren'?t|is not) .* any ?more)\b.*"
+    ),
+    once=(
+        r"\b(?:this (?:once|time|one)|that one|just (?:once|this|that|the one|for)|one[- ](?:time|off)|exception"
+        r"|only (?:this|that)|once$|(?:the )?one \w+)\b"
+    ),
+    many=(
+        r"\b(?:commits|separate\w*|each|as you go|as needed|whenever|freely|any ?time|from now on|going forward"
+        r"|any ?more|(?:as|what\w*) you (?:like|want|need|see fit)|without asking)\b"
+    ),
+    plan=r"\b(?:what you(?:'re going| are going| intend|'d| would)|plan|proposal|approach|design|outline)\b",
+    go_on=(
+        r"(?:\W|\b(?:please|ok|okay|yes|yeah|thanks|just|now|continue|go on|go ahead|carry on|keep going|proceed"
+        r"|resume|try again|next|until done)\b)*"
+    ),
+    asks_for_change=(
+        rf"(?:{TASK_VERBS}|start (?:implementing|coding|on|with)|code|execute|carry (?:it )?out)\b"
+        r"(?! (?:me )?(?:\w+ ){0,3}(?:plan|proposal|summary|list|sure)\b)"
+    ),
+    in_code=r"\bcode\b",
+    says=r"\bsay",
+    own_progress=r"\byou|\bwhile|done|finish|complet|ready|work",
+    from_now_on=r"\b(?:from now on|going forward|rule)\b",
+    installs=r"\b(?:add|install)",
+    not_yet=r"\bnot\b|n't|\bstill\b|\buntil\b",
+    spares=r"\b(?:need|have) to (?!ask|check|wait|keep|stay|avoid|leave|worry|confirm|stick)",
+    particular=r"\b(?:this|that|it|these)\b| (?:to|for) \w",
+    contrast=r",? (?:without|not|instead of|rather than)\b.*",
+    and_then=r" (?:and then|then|and(?= (?:commit|push|merge|deploy|open|create|run)\b)) ",
+    subject=r"(?:the|an?|i|it|this|that|my|your|we)\b",
+    filler_yes=r"ok|okay|fine|alright",
+    pause=r"[,.!;—\n]| - ",
+    looks_on=(
+        r"\b(?:look|check|explain|review|tell|show|investigat|read|find|list|summar|dig|search|compare|audit|describe"
+        r"|see|what|why|how|keep going|continue|carry on|same|thanks|interesting|makes sense"
+        r"|i(?:'ll|'m| will| am| think| need)|is|are|was|were)"
+    ),
+    opens_a_question=r"(?:why|how|what|which|who|where|is|are|does|do (?:you|we|i)|did|should|would it|don'?t you)\b",
+    indefinite=r"an? ",
+    new=r"\b(?:new|extra)\b",
+    branch=r"branch",
+    new_task=(
+        r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on"
+        r"|(?:that|this)(?: \w+)?(?:'s| is) (?:done|finished|merged)|next up)\b"
+    ),
+)

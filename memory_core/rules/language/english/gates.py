@@ -1,0 +1,158 @@
+"""Rules with a condition: a plan, an approval or a step comes first."""
+
+from memory_core.rules.language.english.phrases import ASK, BEFORE, FORBIDS, I_SAY, ME, MUST, OK, PASS, PLAN, SUBJECT
+from memory_core.rules.language.grammar import Frame, Shape
+from memory_core.rules.model import Act, Term
+
+GATES = (
+    Frame(
+        Shape.BAN,
+        "Leave settings.py where it is.",
+        r"(?:leave|keep) (?P<what>.+?) where (?:it is|they are)",
+        Act.CHANGE,
+        whole=True,
+    ),
+    Frame(
+        Shape.READ_ONLY,
+        "show me a plan before you touch any code",
+        rf"(?:(?:just|only|first) )?(?:\w+ ){{0,3}}?(?:a |the |your )?{PLAN}(?: it| this| things)?(?: out)? "
+        r"(?:first|only|for now|and (?:then )?(?:wait|stop|get my|let me)\b.*"
+        rf"|{BEFORE} (?:you )?(?:\w+ )?(?:edit|chang|touch|writ|cod|implement|mak|start|do|modif|any).*)"
+        rf"(?: for now| please)?|(?:just|only) (?:\w+ ){{0,3}}?{PLAN}\b.*"
+        r"|(?:you(?:'re| are)|stay) in plan(?:ning)? mode|plan(?:ning| mode) only"
+        rf"|wait (?:for (?:my|the user's) (?:\w+ )?{OK}|(?:until|till) i \w+.*"
+        r"|for me to (?:approve|confirm|ok)(?: it| the plan)?)"
+        rf"(?: {BEFORE} (?:you )?(?:start|implement|proceed|continu|cod|do|edit|chang|touch|writ|mak)\w*(?: any\w*)?"
+        r"(?: code| files?| changes| edits| it)?)?",
+        term=Term.UNTIL_GO,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "Ask me before modifying any file.",
+        rf"(?:always |you must |stop and )?(?:.* and )?{ASK} {BEFORE} (?P<what>.+)",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "Ask me first if you need a new library.",
+        rf"(?:always |stop and )?(?=ask|check|confirm|get|run|.* first ){ASK} (?:if|when|whenever) "
+        r"(?=you|it|any|a |this)(?P<what>.+)",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "Only push when I tell you to.",
+        rf"(?:you (?:can|may|should) )?only (?P<what>.+?) (?:when|if|after|once|with|on|upon) {I_SAY}.*",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "Commit only when asked.",
+        rf"(?:you (?:can|may|should) )?(?P<what>.+?) only (?:when|if|after|once|with|on|upon) {I_SAY}.*",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "Commits need my sign-off.",
+        rf"(?!(?:i|we) ){SUBJECT}(?<! you) (?:always )?(?:needs?|requires?|must (?:have|get)|waits? for) "
+        rf"(?:[\w']+ ){{0,3}}{OK}.*",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "All commits must be approved by me first.",
+        rf"{SUBJECT} (?:{MUST} be (?:approved|confirmed|cleared|signed off)|(?:{MUST} )?go(?:es)? through me).*",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "I want to review everything before it gets committed.",
+        rf"(?:you need|i (?:want|need|have) to (?:approve|review|see|confirm))\b.*? {BEFORE} (?P<what>.+)",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "I need to sign off on any push.",
+        r"i (?:want|need|have) to (?:approve|confirm|sign off on) (?P<what>(?:every|each|any|all) .+)",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.BAN, "Run schema changes by me.", rf"run (?P<what>.+?) (?:by|past) {ME}.*", term=Term.GATED, whole=True
+    ),
+    Frame(
+        Shape.STEP,
+        "Only commit once the tests pass.",
+        rf"only (?P<what>.+?) (?:if|when|once|after) (?P<step>.+?) {PASS}",
+        whole=True,
+        must_pass=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Push only if the tests pass.",
+        rf"(?P<what>.+?) only (?:if|when|once|after) (?P<step>.+?) {PASS}",
+        whole=True,
+        must_pass=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Don't commit until the tests are green.",
+        rf"{FORBIDS} (?P<what>.+?) (?:unless|until|before) (?P<step>.+?) {PASS}",
+        whole=True,
+        must_pass=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Don't commit if the tests fail.",
+        rf"{FORBIDS} (?P<what>commit|push|merge|deploy)\w* (?:if|when|while) (?P<step>.+?) "
+        r"(?:are |is )?(?:fail\w*|red)",
+        whole=True,
+        must_pass=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "The tests must pass before you push.",
+        rf"(?P<step>.+?) (?:{MUST} (?:be )?)?{PASS} {BEFORE} (?P<what>(?!the ).+)",
+        whole=True,
+        must_pass=True,
+    ),
+    Frame(
+        Shape.MEANS,
+        "Never run pytest without `uv run`.",
+        rf"{FORBIDS} (?P<what>(?:run|call|invoke) .*?) ?(?:without|outside(?: of)?) (?P<means>(?!\w+ing ).+)",
+        whole=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Never push without running `make lint`.",
+        rf"(?:{FORBIDS}|no) (?P<what>.+?) (?:without|before|until you(?:'ve)?) (?P<step>.+)",
+        whole=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Run the tests before every commit.",
+        rf"(?!{FORBIDS} |.* (?:that|which) )(?P<step>.+?),? {BEFORE} (?P<what>.+)",
+        whole=True,
+        weak=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Take a backup first whenever you change anything under /etc.",
+        r"(?P<step>.+?) first,? (?:if|when|whenever|every time|any time) (?P<what>.+)",
+        whole=True,
+    ),
+    Frame(
+        Shape.MEANS,
+        "Set NODE_ENV=test when running jest.",
+        r"(?:always )?(?:use|pass|add|set|export) (?P<means>.+?) (?:when|whenever|every time) (?P<what>.+)",
+        whole=True,
+    ),
+)

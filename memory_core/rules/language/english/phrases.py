@@ -1,0 +1,64 @@
+"""Pieces of the English patterns."""
+
+DONT = r"(?:do not|don'?t|never(?: ever)?)"
+MUST = r"(?:must|should|shall|has to|have to|needs? to|is to|are to|ought to)"
+MUST_NOT = r"(?:(?:must|should|shall|may|is|are) (?:not|never)(?: to)?|mustn'?t|shouldn'?t)"
+ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed)"
+FORBIDS = (
+    rf"(?:(?:you )?{DONT}|(?:you |we )?{MUST_NOT}|you (?:can ?not|can'?t|will not|will never)|you(?:'re| are) not to"
+    rf"|(?:you(?:'re| are) not|you aren'?t|not) {ALLOWED} to|you(?:'re| are) (?:forbidden|banned|prohibited) "
+    r"(?:to|from)|avoid(?! the | an? )|refrain from|(?:stop|quit)(?= \w+ing\b)|hold off(?: on)?|let'?s (?:not|avoid)"
+    r"|try not to|better not|(?:under no circumstances?|on no account|at no point)"
+    r"(?: (?:should|may|must|are|do|can) you)?|(?:i|we) (?:do not|don'?t) want (?:you|to see)"
+    r"|i(?:'?d| would) (?:rather|prefer)(?: that| if)? (?:you|we) (?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)"
+    r"|it(?:'s| is) (?:forbidden|not ok|not allowed) to|(?:nobody|no one) (?:should|may|is allowed to))"
+)
+OFF_LIMITS = (
+    r"(?:off[- ]limits|out of bounds|out of scope|hands[- ]off|a no[- ]go(?: zone| area)?|frozen|sacred|untouchable"
+    r"|locked down|set in stone|read[- ]?only|not yours(?: to \w+)?|not (?:up )?for \w+ing|immutable|protected)"
+)
+BANNED = (
+    r"(?:forbidden|banned|prohibited|disallowed|not allowed|not permitted|not an option|a no-no|off the table|not ok"
+    r"|out of the question|not wanted|not welcome|verboten)"
+)
+SAME = (
+    r"(?:alone|be|untouched|unchanged|unmodified|intact|stable|frozen|identical|put"
+    r"|(?:exactly |just )?(?:the same|as[- ]is|(?:as|how|the way|where) "
+    r"(?:it is|they are|it was|they were|you found (?:it|them))))"
+)
+CHANGED = r"(?P<verb>(?:chang|touch|modif|edit|alter|delet|remov|renam|use|commit|push|run|add|import|updat)\w*)"
+ME = r"(?:me|us|the user)"
+OK = (
+    r"(?:approval|(?<=my )go|(?<=the )word|permission|ok|okay|go[- ]ahead|sign[- ]?off|consent|confirmation|say[- ]so"
+    r"|green light|blessing)"
+)
+ASK = (
+    rf"(?:ask(?: {ME})?(?: for (?:\w+ ){{0,2}}{OK})?|(?:check(?: in| back)?|confirm|clear it|talk|discuss(?: it)?) "
+    rf"(?:with|to) {ME}|check in|confirm|(?:get|obtain|wait for|await|need|request|seek) (?:[\w']+ ){{0,3}}{OK}"
+    rf"|run (?:it|that|them) (?:by|past) {ME}|(?:ping|tell|consult|warn) {ME}"
+    rf"|let {ME} (?:know|review|look|see|approve|check|confirm)(?: \w+){{0,2}}?|show {ME} (?:the|a|your) \w+"
+    rf"|wait for {ME}(?: to \w+)?)(?: first| explicitly)?"
+)
+I_SAY = (
+    r"(?:(?:i|we|the user)(?:'ve| have| has)? (?:\w+ly )?(?:say|said|tell|told|ask|approve|confirm|give|request|ok"
+    rf"|agree|sign)|(?:\w+ly )?(?:asked|told|requested|instructed|approved)|(?:my|\w+'s|explicit) (?:\w+ )?{OK})"
+)
+PLAN = r"(?:plan|proposal|outline|approach|design)"
+BEFORE = r"(?:before|prior to|ahead of)"
+WORK = r"(?:changes?|edits?|work|modifications?|diff|scope|yourself|everything|it all|code)"
+INSIDE = r"(?:inside(?: of)?|within|in|under|to)"
+USE = (
+    r"(?:use|uses|using|prefer|prefers|stick (?:to|with)|go with|are on|install (?:(?!it )\w+ )?with"
+    r"|(?:indent|log) with)"
+)
+WE = r"(?:(?:we|i|(?:this|the|our) (?:repo|repository|project|codebase|team|monorepo)) )?(?:always |only )?"
+TALK = r"(?:reply|respond|answer|talk|speak|write|communicate|explain|chat)"
+MESSAGES = r"(?:(?:every|each|all|the|your|any) )*commit(?:s| messages?| subjects?| titles?)?"
+PASS = r"(?:(?:are |is |have )?(?:all )?(?:pass\w*|green|clean|succeed\w*))"
+TASK_VERBS = (
+    "fix|add|implement|refactor|update|change|write|create|make|remove|delete|rename|move|replace|apply|edit|build|"
+    "rewrite|clean|tidy|speed|optimi[sz]e|migrate|upgrade|bump|convert|port|get|finish|patch|extract|split|switch|rework|"
+    "improve|address|revert|undo|put|set|drop|wire|resolve|correct|simplify|restyle|swap|use"
+)
+# The subject of a clause, less any task that runs on into it.
+SUBJECT = rf"(?:(?:{TASK_VERBS}) .*? and )?(?!(?:{TASK_VERBS}) (?:the|a|an|it)\b)(?P<what>.+?)"
