@@ -1,8 +1,9 @@
 """Memory policies on real logs, and the time to add a message.
 
-python -m benchmarks.memory [LOG_OR_FOLDER...]
+python -m benchmarks.memory [LOG_OR_FOLDER...] [--budgets N...]
 """
 
+import argparse
 import sys
 import time
 from collections import Counter
@@ -54,20 +55,20 @@ class TrimMessages(Policy):
             return sum(sizes[message.id] for message in counted)
 
         room = history.budget - (history.tokens - sizes.total())
-        kept = trim_messages(messages.values(), max_tokens=room, token_counter=count, start_on=self.start_on)
+        kept = trim_messages([*messages.values()], max_tokens=room, token_counter=count, start_on=self.start_on)
         ids = {message.id for message in kept}
         history.evict(entry for entry in candidates if str(entry.message) not in ids)
 
 
-def compare_policies(recordings: Sequence[Recording]) -> None:
+def compare_policies(recordings: Sequence[Recording], budgets: Sequence[int]) -> None:
     policies: dict[str, Policy] = {name: policy() for name, policy in POLICIES.items()}
     policies["trim_messages"] = TrimMessages()
     policies["  start_on=human"] = TrimMessages(("human",))
     outcomes = {
-        name: [replay(recording, policy, budget).replayed for recording in recordings for budget in BUDGETS]
+        name: [replay(recording, policy, budget).replayed for recording in recordings for budget in budgets]
         for name, policy in policies.items()
     }
-    outcomes["as recorded"] = [recording.recorded for recording in recordings for _ in BUDGETS]
+    outcomes["as recorded"] = [recording.recorded for recording in recordings for _ in budgets]
     figures: dict[str, Callable[[Outcome], float]] = {
         "misses": lambda outcome: outcome.misses,
         "reloaded": lambda outcome: outcome.reloaded_tokens,
@@ -75,7 +76,7 @@ def compare_policies(recordings: Sequence[Recording]) -> None:
         "evictions": lambda outcome: len(outcome.evictions),
     }
     edits = sum(recording.edits for recording in recordings)
-    print(f"{len(recordings)} logs with {edits} edits, summed over budgets of {BUDGETS}; ratios are to FIFO")
+    print(f"{len(recordings)} logs with {edits} edits, summed over budgets of {budgets}; ratios are to FIFO")
     print(f"{'':18}" + "".join(f"{name:>18}" for name in figures))
     for name, runs in outcomes.items():
         sums = [(sum(map(figure, runs)), sum(map(figure, outcomes["fifo"]))) for figure in figures.values()]
@@ -128,8 +129,12 @@ def _recordings(paths: Sequence[Path]) -> list[Recording]:
 
 
 def main() -> None:
-    if recordings := _recordings([*map(Path, sys.argv[1:])] or [CORPUS]):
-        compare_policies(recordings)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("logs", nargs="*", type=Path, default=[CORPUS])
+    parser.add_argument("--budgets", nargs="+", type=int, default=BUDGETS)
+    options = parser.parse_args()
+    if recordings := _recordings(options.logs):
+        compare_policies(recordings, options.budgets)
     time_adding()
 
 

@@ -51,8 +51,9 @@ class Entry:
     anchored: bool = False
     # The result is a placeholder: it never came, or it was taken out.
     blank: bool = False
-    # The result is no longer as it came; it has been rid of its header and line numbers.
-    shortened: bool = False
+    # A read's result as it came, once it has been shortened.
+    original: Block | None = None
+    # The result has been rid of its header and line numbers.
     tidied: bool = False
     # Whether earlier reads have been made to show all of this edit; None until that has been tried.
     folded: bool | None = None
@@ -129,7 +130,8 @@ class Entry:
         """The same call with a shorter result. Blanking takes its images out too."""
         images = () if blank else self.answer[1:]
         result = Piece(result_block(self.block, text, self.result.failed))
-        return replace(self, answer=(result, *images), blank=blank, shortened=True)
+        original = (self.original or self.result) if self.reads and not blank else None
+        return replace(self, answer=(result, *images), blank=blank, original=original)
 
     def answered(self, answer: tuple[Piece, ...]) -> "Entry":
         return replace(self, answer=answer, blank=False, failed=actions.has_failed(self.actions, answer[0].block))

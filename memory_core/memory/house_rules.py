@@ -46,5 +46,5 @@ def _speeches(entry: Entry) -> Iterator[voices.Speech]:
     if entry.role in (Role.USER, Role.HARNESS):
         yield from voices.speeches(stay(entry.block))
     elif entry.reads:
-        call = Call("", turn, entry.block, {}, entry.actions, "", result=stay(entry.result))
+        call = Call("", turn, entry.block, {}, entry.actions, "", result=stay(entry.original or entry.result))
         yield from filter(None, [voices.instruction_file(call)])

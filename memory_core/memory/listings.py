@@ -116,7 +116,10 @@ def without_repeats(text: str, shown_later: Set[str]) -> str:
     kept: list[str] = []
     for repeated, group in groupby(text.split("\n"), is_repeated):
         run = list(group)
-        if repeated and len(telling_lines("\n".join(run))) >= _LISTING_LINES:
-            run = [f"[{len(run)} lines left out here: a later message showed them again]"]
+        telling = [place for place, line in enumerate(run) if line.strip() in shown_later] if repeated else []
+        if len(telling) >= _LISTING_LINES:
+            # A short line at either end, such as a heading, may belong to what stays.
+            first, last = telling[0], telling[-1]
+            run[first : last + 1] = [f"[{last + 1 - first} lines left out here: a later message showed them again]"]
         kept += run
     return "\n".join(kept)

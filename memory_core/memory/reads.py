@@ -26,6 +26,6 @@ def with_old_text(action: Action, history: History) -> Action:
     if action.content is None:
         return action
     last = next((entry for entry in reversed(history) if action.path in entry.paths), None)
-    if not last or len(last.reads) != 1 or last.reads[0].lines or last.shortened:
+    if not last or len(last.reads) != 1 or last.reads[0].lines or last.original:
         return action
     return replace(action, hunks=(Hunk(listings.file_in(last.result.text), action.content),))

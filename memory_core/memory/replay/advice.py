@@ -79,5 +79,5 @@ def _reason(recording: Recording, replayed: Outcome) -> str:
     if recorded.cost and replayed.cost:
         text += f", and the cost ${replayed.cost:,.2f} against ${recorded.cost:,.2f}"
         if round(replayed.cost, 2) > round(recorded.cost, 2):
-            text += ": the recorded run broke the prompt cache less often"
+            text += ", so it would have cost more"
     return f"{text}."

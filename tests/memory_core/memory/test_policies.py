@@ -82,6 +82,13 @@ def test_hybrid_keeps_the_rules_of_an_instruction_file_that_was_read():
     assert "- Never push to main.\n" in notes_of(memory)
 
 
+def test_a_rule_outlives_the_cutting_of_its_instruction_file():
+    memory = Memory(3_000)
+    guide = f"```\n{code('a', 160)}\n```\n\nNever push to main.\n\n```\n{code('b', 160)}\n```"
+    feed(memory, [NEXT, *read("AGENTS.md", guide), *chatter(9)])
+    assert "- Never push to main.\n" in notes_of(memory)
+
+
 def test_other_tool_output_sets_no_rule():
     memory = Memory(3_000)
     assert "Never push" not in feed(memory, [NEXT, *read("notes.txt", f"Never push to main.{PASTE}"), *chatter(9)])
@@ -130,6 +137,12 @@ def test_hybrid_gives_up_line_numbers_and_second_copies_before_any_line():
     assert f"[Lines 1-120, shown without their numbers]\n{code('aaa', 120)}" in text
     assert [text.count(line + "\n") for line in code("bbb", 89).split("\n")[:59]] == [1] * 59
     assert "bbb89" in text
+
+
+def test_a_short_line_beside_a_repeated_passage_stays():
+    text = f"{code('aaa', 60)}\nDon't:\n{code('bbb', 60)}"
+    window = feed(Memory(1_900), [NEXT, *read("a.md", text), *read("a.md", code("aaa", 60))])
+    assert "showed them again]\nDon't:\n" in window
 
 
 def test_hybrid_applies_an_edit_to_its_read_and_keeps_only_the_record():
