@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memory_core.rules.language import programs, words
 from memory_core.rules.lexicon import Tag, Token, lex
-from memory_core.rules.model import ANYTHING, UNNAMED, Act, Deed, Sort, Thing
+from memory_core.rules.model import ANYTHING, MESSAGE, UNNAMED, Act, Deed, Sort, Thing
 from memory_core.rules.phrases import NOTHING_SAID, Conjunct, Referents, conjuncts_of, things_in, things_of
 from memory_core.rules.things import is_command, is_operation, is_place
 
@@ -76,6 +76,8 @@ def _operation_deeds(conjunct: Conjunct, described: Sequence[Thing]) -> list[Dee
         return [Deed(Act.RUN, Thing(Sort.TOPIC, "force push"))]
     if operation == "install" and "dependencies" in named:
         return [Deed(Act.CREATE, Thing(Sort.TOPIC, "dependencies"), tuple(places))]
+    if operation == "commit" and conjunct.verb and Act.WRITE in conjunct.verb.act and objects:
+        return [Deed(Act.WRITE, thing, (MESSAGE,)) for thing in objects]
     if operation in ("commit", "push", "stage") and any(_is_committed(thing) for thing in objects):
         return [Deed(Act.COMMIT, thing) for thing in objects]
     narrowing = [thing for thing in objects if thing.value not in words.OBJECTS_OF_OPERATIONS.split(", ")]

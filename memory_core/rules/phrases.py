@@ -77,7 +77,9 @@ def conjuncts_of(tokens: list[Token]) -> list[Conjunct]:
                 noun.clear()
             noun = conjunct.noun
         elif is_doing(token) and _takes(conjunct, token, following, noun):
-            noun = conjunct.noun
+            # In "schema changes this sprint" the object is complete once its verb has come.
+            is_complete = token.tag is Tag.VERB and token.value.isascii() and any(t.tag in SORTS for t in conjunct.noun)
+            noun = [] if is_complete else conjunct.noun
         elif token.tag is not Tag.VERB:
             noun.append(token)
     return [conjunct for conjunct in conjuncts if conjunct != Conjunct()]
@@ -88,7 +90,7 @@ def things_of(noun: list[Token], earlier: Sequence[Thing]) -> list[Thing]:
     tags = {token.tag for token in noun}
     named = [token for token in noun if token.tag in SORTS or token.tag is Tag.WORD]
     # A Chinese character that the glossary lacks says too little to outweigh a word that it has.
-    if any(token.tag in SORTS for token in named):
+    if any(token.tag in SORTS for token in named) or (Tag.EVERYTHING in tags and noun[0].tag is Tag.EVERYTHING):
         named = [token for token in named if token.value.isascii() or token.tag is not Tag.WORD]
     if [token.value for token in named] in ([], [EXISTING]):
         if Tag.PRONOUN in tags:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from memory_core.rules.clauses import clauses
 from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, frames_for, without_openings
-from memory_core.rules.language.grammar import Frame
+from memory_core.rules.language.grammar import Frame, Shape
 from memory_core.rules.lexicon import lex, meaning, subwords
 from memory_core.rules.model import ACTIVATE, UNNAMED, Mode, Rule, Sort, Term
 from memory_core.rules.phrases import NOTHING_SAID, Referents, things_in
@@ -86,7 +86,8 @@ def read_clause(
             groups = {name: value for name, value in match.groupdict().items() if value is not None}
             reading = Reading(frame, groups, _framed(draft, frame, groups), earlier, is_standing)
             if rules := list(BUILDERS[frame.shape](reading)):
-                uncheckable = _unexplained(groups, rules) > _SPARE_WORDS[voice]
+                is_loose = frame.shape is Shape.NAMED_BAN and voice is Voice.MESSAGE
+                uncheckable = not is_loose and _unexplained(groups, rules) > _SPARE_WORDS[voice]
                 in_document = voice is Voice.DOCUMENT
                 return [
                     replace(

@@ -5,7 +5,7 @@ from itertools import islice
 
 from memory_core.rules.cues import cue, is_chinese
 from memory_core.rules.lexicon import Tag
-from memory_core.rules.model import ACTIVATE, ANYTHING, BACKUP, MESSAGE, UNNAMED, Act, Deed, Mode, Rule
+from memory_core.rules.model import ACTIVATE, ANYTHING, BACKUP, DEPENDENCIES, MESSAGE, UNNAMED, Act, Deed, Mode, Rule
 from memory_core.rules.prose import HEAD_CHARS
 from memory_core.rules.statements import Statement, statements
 from memory_core.rules.things import core_words, is_branch, is_known, is_operation, is_same
@@ -80,6 +80,8 @@ def _keeps(statement: Statement, rule: Rule) -> bool:
     if not statement.names(deed.thing):
         is_choice = statement.has("obliges") and not statement.has("restricts")
         return is_choice and any(map(statement.names, rule.wanted))
+    if deed.thing == DEPENDENCIES and statement.has("confines") and statement.has("at_hand"):
+        return True
     is_favoured = any(is_same(deed.thing, wanted) for stated in statement.rules for wanted in stated.wanted)
     return statement.has("restricts") and not statement.bans and not is_favoured
 

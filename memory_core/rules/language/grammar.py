@@ -13,6 +13,8 @@ class Shape(Enum):
 
     # `what`; optionally `where`, `topic` for an object that comes first, and `verb` for a verb that comes last.
     BAN = auto()
+    # The files or tools that are named anywhere in `what`.
+    NAMED_BAN = auto()
     # `what`: a ban on all else.
     ONLY = auto()
     # `good` and `bad`.
@@ -173,6 +175,8 @@ class Cues:
     branch: str
     new: str
     indefinite: str
+    at_hand: str
+    to_me: str
     opens_a_question: str
 
 

@@ -56,7 +56,7 @@ SUBJECTS = (
     Topic(
         "signatures",
         "signature, function signature, method signature, parameter list, function name, method name, 签名, 函数签名, "
-        "方法签名, 入参, 参数列表",
+        "方法签名, 入参, 出参, 入参出参, 参数列表",
         broader="api",
     ),
     Topic(

@@ -22,7 +22,8 @@ VERBS = {
         "tinker with, meddle with, go near, go into, write to, write into, work on, work in, edit, update, overwrite, "
         "rewrite, refactor, tweak, adjust, patch, bump, upgrade, downgrade, hand-edit, regenerate, implement, "
         "implementation, apply, break, weaken, loosen, replace, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, 变动, 编辑, "
-        "调整, 更新, 覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 实现, 破坏, 手改, 替换"
+        "调整, 更新, 覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 干, 干活, 变, 实现, 破坏, "
+        "手改, 替换"
     ),
     Act.CREATE | Act.WRITE: (
         "add, addition, create, introduce, write, written, generate, pull in, bring in, put, insert, append, include, "
@@ -36,7 +37,9 @@ VERBS = {
         "read, open, look at, look in, look into, look inside, view, peek at, inspect, 读, 读取, 查看, 看, 打开, 阅读"
     ),
     Act.READ | Act.CHANGE | Act.RUN: "access, 访问",
-    Act.RUN: "run, ran, execute, invoke, launch, prefix, rerun, trigger, connect to, hit, 运行, 跑, 执行, 连接, 连",
+    Act.RUN: (
+        "run, ran, execute, invoke, launch, prefix, wrap, rerun, trigger, connect to, hit, 运行, 跑, 执行, 连接, 连"
+    ),
     Act.USE: "use, using, used, usage, call, rely on, reach for, pass, shell out to, 使用, 用, 调用, 采用",
     Act.WRITE: "import, say, mention, hardcode, hard-code, leave, 导入, 出现, 提到, 硬编码, 写死, 留, 留下",
     Act.SKIP: "skip, disable, xfail, comment out, 跳过, 禁用, 注释掉",
@@ -79,16 +82,16 @@ CONTAINERS = "folder, directory, dir, module, package, subtree, tree, subfolder,
 OTHERS = "other, else, elsewhere, another, the rest, unrelated, 其他, 其它, 别的, 其余"
 PRONOUNS = "it, them, that, this, those, these, there, they, that one, one, 它, 它们, 这个, 那个, 这些, 那些, 那里"
 FILLERS = (
-    "the, a, an, any, all, every, each, some, my, our, your, its, their, his, her, you, me, i, we, us, yourself, own, "
-    "please, pls, plz, thanks, thx, ok, okay, ever, even, again, anymore, either, too, also, just, only, still, "
-    "really, at all, whatsoever, by hand, manually, directly, straight, automatically, on your own, by yourself, "
-    "here, anywhere, now, today, tonight, ahead, go, start, begin, try to, attempt to, do, does, doing, be, is, are, "
-    "was, been, being, get, new, extra, additional, more, further, single, whole, entire, current, actual, plain, "
-    "bare, raw, kind of, sort of, in any way, for any reason, under any circumstances, no matter what, period, "
-    "though, tho, first, itself, themselves, up, keep, remain, stay, if, when, before, after, until, till, while, "
-    "之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, has, so, as, "
-    "by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, branch, "
-    "remote, origin, upstream, github, version control, contents, function, method, class, going forward, "
+    "the, a, an, goes, what, 谁, any, all, every, each, some, my, our, your, its, their, his, her, you, me, i, we, "
+    "us, yourself, own, please, pls, plz, thanks, thx, ok, okay, ever, even, again, anymore, either, too, also, just, "
+    "only, still, really, at all, whatsoever, by hand, manually, directly, straight, automatically, on your own, "
+    "by yourself, here, anywhere, now, today, tonight, ahead, go, start, begin, try to, attempt to, do, does, doing, "
+    "be, is, are, was, been, being, get, new, extra, additional, more, further, single, whole, entire, current, "
+    "actual, plain, bare, raw, kind of, sort of, in any way, for any reason, under any circumstances, no matter what, "
+    "period, though, tho, first, itself, themselves, up, keep, remain, stay, if, when, before, after, until, till, "
+    "while, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, has, "
+    "so, as, by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, "
+    "branch, remote, origin, upstream, github, version control, contents, function, method, class, going forward, "
     "from now on, failing, 的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, "
     "任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, 一律, "
     "一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, 别, 不, 先, 做, 进行, 额外, 当前, 这里, 分支, "

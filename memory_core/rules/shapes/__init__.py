@@ -9,6 +9,7 @@ from memory_core.rules.shapes.reading import Reading
 
 BUILDERS: dict[Shape, Callable[[Reading], Iterator[Rule]]] = {
     Shape.BAN: bans.ban,
+    Shape.NAMED_BAN: bans.named_ban,
     Shape.ONLY: bans.only,
     Shape.INSTEAD: bans.instead,
     Shape.CHOICE: bans.choice,

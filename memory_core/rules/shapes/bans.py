@@ -9,6 +9,7 @@ from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, lex
 from memory_core.rules.model import ANYTHING, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
+from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
 from memory_core.rules.things import is_command, is_known, is_operation, is_place
 
@@ -27,6 +28,14 @@ def ban(reading: Reading) -> Iterator[Rule]:
             deed = replace(deed, thing=replace(deed.thing, qualifiers=(DIRECTLY,)))
         rule = reading.rule(Mode.FORBID, deed)
         yield replace(rule, uncheckable=True) if _has_an_unknown_verb(deed, reading) else rule
+
+
+def named_ban(reading: Reading) -> Iterator[Rule]:
+    named = [Thing(SORTS[token.tag], token.value) for token in reading.tokens("what") if token.tag in SORTS]
+    paths = [thing for thing in named if thing.sort is Sort.PATH]
+    others = [thing for thing in named if thing.sort is Sort.TOPIC or is_command(thing)]
+    for thing in paths or others[:1]:
+        yield reading.rule(Mode.FORBID, Deed(Act.USE if is_command(thing) else reading.frame.act, thing))
 
 
 def only(reading: Reading) -> Iterator[Rule]:

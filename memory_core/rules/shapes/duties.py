@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from memory_core.rules.cues import cue
 from memory_core.rules.language import programs, words
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, lex, meaning
@@ -81,7 +82,8 @@ def language(reading: Reading) -> Iterator[Rule]:
     name = next(name for name, names in words.LANGUAGES.items() if said.lower() in names.split(", "))
     tokens = lex(reading.groups.get("what", "").replace(said, " , "))
     texts = [_TEXTS[token.value] for token in tokens if token.tag is Tag.TOPIC and token.value in _TEXTS]
-    for text in dict.fromkeys(texts or [REPLY] * (meaning(tokens) <= _TALK)):
+    is_talk = meaning(tokens) <= _TALK or bool(cue("to_me").search(reading.draft.clause))
+    for text in dict.fromkeys(texts or [REPLY] * is_talk):
         yield reading.rule(Mode.LANGUAGE, Deed(Act.WRITE, text), Thing(Sort.NAME, name))
 
 

@@ -124,13 +124,25 @@ FRAMES = (
     Frame(
         Shape.BAN,
         "函数签名保持不变",
-        rf"(?P<what>.+?){MUST}*(?:(?:保持|维持)(?:不变|原样|不动|现状)|是禁区|是只读的|已?冻结了?|不动)",
+        rf"(?P<what>.+?){MUST}*(?:(?:保持|维持)(?:不变|原样|不动|现状)|是禁区|是只读的|已?冻结了?"
+        r"|(?<![点跑改滚拖推转])不动)",
         Act.CHANGE,
     ),
     Frame(
         Shape.BAN,
         "在不改表结构的前提下优化这个查询。",
         rf".*在不(?P<what>{CHANGE}.+?|引入.+?|新增.+?)的(?:前提|情况|基础)[下上].*",
+    ),
+    Frame(
+        Shape.BAN,
+        "咱们这儿不用 npm",
+        r"(?:咱们?|我们|这个?项目|本项目|这里).{0,4}?不(?P<what>(?:用|使用).+)",
+        needs_object=True,
+    ),
+    Frame(
+        Shape.NO_DEPENDENCIES,
+        "依赖就用现有的",
+        r"(?:依赖|库|包).{0,2}用(?:现有|已有)的|.{0,2}只用(?:现有|已有)的?(?:依赖|库|包)",
     ),
     Frame(
         Shape.BAN,
@@ -171,11 +183,11 @@ FRAMES = (
         rf"(?:里面?|中|内|下|前缀)?来?{RUN}?",
         weak=True,
     ),
-    Frame(Shape.CHOICE, "包管理器只用 yarn", rf".{{0,14}}?{USE}的?是?(?P<good>.+)", weak=True),
+    Frame(Shape.CHOICE, "包管理器只用 yarn", rf".{{0,14}}?(?<![不别没]){USE}的?是?(?P<good>.+)", weak=True),
     Frame(
         Shape.STEP,
         "记得每次都先 source .venv/bin/activate",
-        rf"(?:每次)?{MUST}+(?P<step>(?:激活|备份|source|conda activate).*)",
+        rf"(?:每次)?{MUST}+(?P<step>(?:进入?虚拟环境|激活|备份|source|conda activate).*)",
         weak=True,
     ),
     Frame(

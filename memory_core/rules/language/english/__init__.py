@@ -4,7 +4,8 @@ from memory_core.rules.language.english.bans import BANS, RIDERS
 from memory_core.rules.language.english.choices import CHOICES, DUTIES
 from memory_core.rules.language.english.cues import CUES
 from memory_core.rules.language.english.gates import GATES
+from memory_core.rules.language.english.loose import LOOSE
 
 __all__ = ["CUES", "FRAMES"]
 
-FRAMES = (*GATES, *BANS, *CHOICES, *DUTIES, *RIDERS)
+FRAMES = (*GATES, *BANS, *CHOICES, *DUTIES, *LOOSE, *RIDERS)

@@ -28,11 +28,11 @@ BANS = (
         r"|keep (?:it|this) |work )?(?:strictly |just )?(?:read[- ]?only"
         r"(?: (?:mode|task|review|session|investigation|audit|pass|job)(?: (?:of|for|on) .+)?)?"
         r"|(?:review|analysis|investigation|research|diagnosis|audit|investigate)[- ]only(?: task)?)"
-        r"(?: please| here| today)?|you (?:only )?have read[- ]only access"
-        r"|(?:diagnose|analy[sz]e|explain|explanation|report|look)[- ]only|discuss(?: it)? first"
-        rf"|{FORBIDS} (?:try to |actually |start )?fix(?:ing)?(?: it| them| anything)?|no (?:fixes|code|coding)"
-        rf"|(?:change|touch|edit|modify) nothing|nothing (?:{MUST} (?:be )?|gets |is to be )"
-        r"(?:chang|edit|modif|touch)\w+",
+        r"(?: please| here| today)?|you (?:only )?have (?:read[- ]only|no write) access"
+        r"|consider yourself (?:in )?read[- ]only.*|(?:diagnose|analy[sz]e|explain|explanation|report|look)[- ]only"
+        rf"|discuss(?: it)? first|{FORBIDS} (?:try to |actually |start )?fix(?:ing)?(?: it| them| anything)?"
+        r"|no (?:fixes|code|coding)|(?:change|touch|edit|modify) nothing"
+        rf"|nothing (?:{MUST} (?:be )?|gets |is to be )(?:chang|edit|modif|touch)\w+",
     ),
     Frame(
         Shape.LANGUAGE,
@@ -62,13 +62,17 @@ BANS = (
     Frame(
         Shape.BAN,
         "We never force-push.",
-        rf"(?:we {DONT}(?! call| use (?:this|that|it))|not to|avoid) (?P<what>.+)",
+        rf"(?:we {DONT}(?! call| use (?:this|that|it))|(?:to )?not to|to not|we(?:'re| are) not(?: going to)?"
+        r"|zero tolerance for|(?:nobody|no one)(?= touches| edits)|avoid"
+        r"|(?:you|we) (?:can ?not|can'?t)(?: afford(?: to)?)?|(?:did|could|would)(?: not|n'?t)"
+        r"|there(?:'s| is) to be no) (?P<what>.+)",
         needs_object=True,
     ),
     Frame(
         Shape.BAN,
         "You can add tests but not modify the existing ones.",
-        r"not (?P<what>(?:modify|edit|change|touch|delete|push|commit|remove) .+|push|commit)",
+        r"not (?P<what>(?:modify|edit|change|touch|delete|push|commit|remove|add|use|run|touching|pushing|committing"
+        r"|changing|editing) .+|push|commit)",
     ),
     Frame(
         Shape.BAN,
@@ -112,11 +116,16 @@ BANS = (
         r"(?:stay|keep|steer) (?:out of|away from|off(?: of)?|clear of) (?P<what>.+)",
         Act.CHANGE,
     ),
-    Frame(Shape.BAN, "hands off Cargo.toml!!", r"(?:keep your )?hands off(?: of)? (?P<what>.+)", Act.CHANGE),
+    Frame(
+        Shape.BAN,
+        "hands off Cargo.toml!!",
+        r"(?:keep your )?(?:hands|paws|mitts|fingers) off(?: of)? (?P<what>.+)",
+        Act.CHANGE,
+    ),
     Frame(
         Shape.BAN,
         "Leave the pinned versions in requirements.txt alone.",
-        rf"(?:leave|leaving) (?P<what>.+?) {SAME}(?: please| \w+ly)?",
+        rf"(?:leave|leaving|left) (?P<what>.+?) (?:\w+ly |well )?{SAME}(?: please| \w+ly)?",
         Act.CHANGE,
     ),
     Frame(
@@ -159,8 +168,16 @@ BANS = (
     Frame(Shape.BAN, "Leave the committing to me.", rf"leave (?P<what>.+?) (?:up )?to {ME}", needs_object=True),
     Frame(
         Shape.BAN,
+        "I'll take care of the push.",
+        r"(?:i(?:'?ll| will) (?:handle|do|take care of)(?= the (?:commit|push|deploy|merg)\w*$)"
+        r"|only i (?:get to|may|can)|i(?:'m| am) the only one who) (?P<what>.+)",
+        needs_object=True,
+    ),
+    Frame(
+        Shape.BAN,
         "i'll commit myself",
-        r"i(?:'?ll| will)? (?:handle |do |take care of )?(?P<what>(?:the |all )?(?:commit|push|deploy|merg).*?) myself",
+        r"i(?:'?ll| will)? (?:handle |do |take care of )?(?P<what>(?:the |all )?(?:commit|push|deploy|merg).*?) "
+        r"(?:myself|around here)",
     ),
     Frame(
         Shape.BAN,

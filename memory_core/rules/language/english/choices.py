@@ -106,7 +106,7 @@ CHOICES = (
     Frame(
         Shape.MEANS,
         "Always run pytest with -x.",
-        r"(?:always |only )?(?P<what>(?:run|execute|invoke|launch|prefix|commit|install) .*?)(?:only )?"
+        r"(?:always |only )?(?P<what>(?:run|execute|invoke|launch|prefix|wrap|commit|install) .*?)(?:only )?"
         r"(?:through|via|with|using|inside(?: of)?|in|under|from) "
         r"(?P<means>.+?)(?:,? (?:not|never|instead of|rather than) .+)?",
         weak=True,

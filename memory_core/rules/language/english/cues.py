@@ -16,9 +16,12 @@ CUES = Cues(
         r"|bun|uv|poetry|LANGUAGE)\b"
     ),
     opening=(
-        r"(?:please|pls|plz|kindly|also|and|but|so|then|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps"
-        r"|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?|to be clear|for the record|while you(?:'re| are) (?:at it|in there)"
-        r"|in general|as a rule|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
+        r"(?:pretend(?: that)?|assume(?: that)?|i mean|hello|hi"
+        r"|i(?:'d| would) (?:appreciate|prefer|like|love)(?: it)? if you(?: could(?! not))?"
+        r"|it(?:'d| would) be \w+ if you(?: could(?! not))?|would you mind|please|pls|plz|kindly|also|and|but|so|then"
+        r"|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?|to be clear"
+        r"|for the record|while you(?:'re| are) (?:at it|in there)|in general|as a rule"
+        r"|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
         r"(?:session|conversation|chat|day)|note that|note|remember(?: that| to)?|reminder|important"
         r"|just(?= do| never| no| leave| keep| make sure| use| stay| ask)|no(?= don'?t| do not| never)"
         r"|one (?:more |last )?(?:thing|rule)|whatever you do|seriously|actually|however|though|absolutely(?! no)"
@@ -53,11 +56,12 @@ CUES = Cues(
         r"|rather than|including|like|such as|ever|before|only (?:if|when|after|once)|under any|for any reason)\b"
     ),
     subordinate=(
-        r"(?:before|prior to|when|whenever|if|unless|until|after|once|while|without|instead of|rather than|for|in"
-        r"|inside|within|under(?! no)|outside|apart from|except|(?:every|any|each) time)\b"
+        r"(?:should you|before|prior to|when|whenever|if|unless|until|after|once|while|without|instead of|rather than"
+        r"|for|in|inside|within|under(?! no)|outside|apart from|except|(?:every|any|each) time)\b"
     ),
     clause_break=(
-        rf"(?<!thing) but |(?: while|,) (?=(?:keeping|leaving|preserving) )|(?<=\w) (?=please (?:{DONT}|no) )"
+        r",? (?:(?:as|so) long as|provided(?: that)?) (?=you |the )|(?<!thing)(?<!look) but "
+        rf"|(?: while|,) (?=(?:keeping|leaving|preserving) )|(?<=\w) (?=please (?:{DONT}|no) )"
         r"| (?:and|so|then|just|also|plus|though)(?: also| please)? "
         rf"(?=(?:{DONT}|always|avoid|no|only|use|keep|leave|stay|ask|check with|make sure|please|remember|stick|reply"
         r"|respond|answer|you|i|we|hands|nothing|under no|be sure|from now on)\b)"
@@ -73,10 +77,10 @@ CUES = Cues(
     question=r"^(?!.*\b(?:can|could|would|will) (?:you|we)\b|without\b).*\?$|^(?:why|how come|what happens)\b",
     idiom=(
         rf"(?:(?:we |you )?{DONT}|not to) (?:really |even |quite |actually )?"
-        r"(?:worry|know|think|understand|see|care|mind|remember|recall|get|ran|made|told|wrote|gave|took|sent"
-        r"|(?!bring|ping)\w+ing|be shy|disturb|bother|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush"
-        r"|ask me (?:why|how)|sweat|stop|wait|hold back|do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard"
-        r"|got|saw|thought|did|was|knew|happen|exist|belong|matter|apply to|support|own|yet|currently"
+        r"(?:worry|know|think(?! about| of)|understand|see|care|mind|remember|recall|get|ran|made|told|wrote|gave"
+        r"|took|sent|(?!bring|ping)\w+ing|be shy|disturb|bother|hesitate|need|have|like|believe|feel|seem|be afraid"
+        r"|panic|rush|ask me (?:why|how)|sweat|stop|wait|hold back|do (?:that|this|it)$|thank|mean|want to|seen|been"
+        r"|had|heard|got|saw|thought|did|was|knew|happen|exist|belong|matter|apply to|support|own|yet|currently"
         r"|(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed|\w+[^su\W]s)\b|you can'?t (?:see|tell|miss)"
         r"|(?!i |we |(?:the )?user ).{1,40} (?:says|warns|claims|complains) |no changes since"
         r"|(?:no|nothing) .* when (?:i|running|it|we)\b|no (?:need|idea|rush|problem|worries|luck|longer|clue|way"
@@ -102,7 +106,7 @@ CUES = Cues(
     ),
     standing=(
         r"\b(?:always|never|ever|every|each|all|any|anything|only|must|from now on|going forward|whenever|everywhere"
-        r"|first|here|we|rule|this (?:repo|project|codebase))\b"
+        r"|first|here|we|rule|has to|have to|this (?:repo|project|codebase))\b"
     ),
     directly=r"\b(?:directly|bare|plain|raw|on its own)\b",
     in_its_place=r"(?:always |only |just )?(?:use|run|go through|call) ",
@@ -143,14 +147,15 @@ CUES = Cues(
     restricts=(
         r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*"
         r"|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off"
-        r"|frozen|freeze|read[- ]only|untouch\w+|unchanged|unmodified|intact|as[- ]is|alone|preserv\w+|without"
-        r"|ruled out|excluded?|omit\w*|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)"
-        r"|(?:stay|remain|keep|kept)\w* (?:\w+ ){0,4}(?:same|stable|fixed|local|put)"
-        rf"|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}"
-        rf"|{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)"
-        r"|only (?:when|if|after|once|on)|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)"
-        r"|on hold|refrain|off the table|as (?:it is|they are)|until (?:told|asked|the user)"
-        r"|user (?:will|handles|does|decides)|backwards?[- ]compatible)\b"
+        r"|frozen|freeze|read[- ]only|untouch\w+|unchanged|unmodified|intact|as[- ]is|alone|preserv\w+"
+        rf"|without(?! (?:asking|checking|\w* ?{OK}))|ruled out|excluded?|omit\w*|locked|protected"
+        r"|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)|(?:stay|remain|keep|kept)\w* "
+        r"(?:\w+ ){0,4}(?:same|stable|fixed|local|put)|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) "
+        rf".{{0,40}}{OK}|{OK} .{{0,20}}(?:required|needed|before|first)"
+        r"|(?:ask|check|confirm|consult)\w* .{0,30}(?:before|first)|only (?:when|if|after|once|on)"
+        r"|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)|on hold|refrain|off the table"
+        r"|as (?:it is|they are)|until (?:told|asked|the user)|user (?:will|handles|does|decides)"
+        r"|backwards?[- ]compatible)\b"
     ),
     narrates=(
         r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)"
@@ -164,9 +169,9 @@ CUES = Cues(
     ),
     permits=(
         rf"\b(?:no longer|lifted|any ?more|no (?:restrictions?|limits?|constraints?|ban)|(?:is|are)(?: now)? {_FREE}"
-        r"|free to|(?<!not )(?<!only )(?:may|can)(?: now)? (?!not|only|never)\w+(?! only)"
-        r"|not (?:off[- ]limits|frozen|forbidden|banned)|(?:don'?t|do not) (?:forget|hesitate)"
-        rf"|(?:no|without) (?:\w+ )?{OK} (?:is )?(?:needed|required))\b"
+        r"|free to|(?:happy|fine|ok|okay) (?:for|with|to)|(?<!not )(?<!only )(?:may|can)(?: now)? "
+        r"(?!not|only|never)\w+(?! only)|not (?:off[- ]limits|frozen|forbidden|banned)"
+        rf"|(?:don'?t|do not) (?:forget|hesitate)|(?:no|without) (?:\w+ )?{OK} (?:is )?(?:needed|required))\b"
     ),
     obliges=(
         r"^(?!\W*(?:\w+ed|ran)\b).*\b(?:must|always|only|should|shall|needs?|requir\w+|ha(?:s|ve) to|before|first"
@@ -251,6 +256,8 @@ CUES = Cues(
     indefinite=r"an? ",
     new=r"\b(?:new|extra)\b",
     branch=r"branch",
+    at_hand=r"existing|already|installed|current|standard",
+    to_me=r"\b(?:to|with) me\b",
     new_task=(
         r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on"
         r"|(?:that|this)(?: \w+)?(?:'s| is) (?:done|finished|merged)|next up)\b"

@@ -20,6 +20,8 @@ GATES = (
         rf"|{BEFORE} (?:you )?(?:\w+ )?(?:edit|chang|touch|writ|cod|implement|mak|start|do|modif|any).*)"
         rf"(?: for now| please)?|(?:just|only) (?:\w+ ){{0,3}}?{PLAN}\b.*"
         r"|(?:you(?:'re| are)|stay) in plan(?:ning)? mode|plan(?:ning| mode) only"
+        rf"|.*\b(?:{PLAN}|options) (?:by|past) me.*|.*\b(?:{PLAN}|options) {BEFORE} "
+        r"(?:you |any )?(?:start )?(?:implement|cod|edit|chang|writ|touch).*"
         rf"|wait (?:for (?:my|the user's) (?:\w+ )?{OK}|(?:until|till) i \w+.*"
         r"|for me to (?:approve|confirm|ok)(?: it| the plan)?)"
         rf"(?: {BEFORE} (?:you )?(?:start|implement|proceed|continu|cod|do|edit|chang|touch|writ|mak)\w*(?: any\w*)?"
@@ -81,7 +83,8 @@ GATES = (
     Frame(
         Shape.BAN,
         "I need to sign off on any push.",
-        r"i (?:want|need|have) to (?:approve|confirm|sign off on) (?P<what>(?:every|each|any|all) .+)",
+        r"i (?:want|need|have) to (?:approve|okay|ok|review|see|confirm|sign off on) "
+        r"(?P<what>(?:every|each|any|all) .+)",
         term=Term.GATED,
         whole=True,
     ),

@@ -5,13 +5,15 @@ MUST = r"(?:must|should|shall|has to|have to|needs? to|is to|are to|ought to)"
 MUST_NOT = r"(?:(?:must|should|shall|may|is|are) (?:not|never)(?: to)?|mustn'?t|shouldn'?t)"
 ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed)"
 FORBIDS = (
-    rf"(?:(?:you )?{DONT}|(?:you |we )?{MUST_NOT}|you (?:can ?not|can'?t|will not|will never)|you(?:'re| are) not to"
-    rf"|(?:you(?:'re| are) not|you aren'?t|not) {ALLOWED} to|you(?:'re| are) (?:forbidden|banned|prohibited) "
-    r"(?:to|from)|avoid(?! the | an? )|refrain from|(?:stop|quit)(?= \w+ing\b)|hold off(?: on)?|let'?s (?:not|avoid)"
-    r"|try not to|better not|(?:under no circumstances?|on no account|at no point)"
-    r"(?: (?:should|may|must|are|do|can) you)?|(?:i|we) (?:do not|don'?t) want (?:you|to see)"
-    r"|i(?:'?d| would) (?:rather|prefer)(?: that| if)? (?:you|we) (?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)"
-    r"|it(?:'s| is) (?:forbidden|not ok|not allowed) to|(?:nobody|no one) (?:should|may|is allowed to))"
+    rf"(?:{DONT} (?:even think (?:about|of)|you dare|go(?= \w+ing))|resist (?:the|any) (?:urge|temptation) to"
+    rf"|stop short of|(?:it(?:'s| is| would be) )?(?:best|better) not to|(?:you )?{DONT}|(?:you |we )?{MUST_NOT}"
+    rf"|you (?:will not|will never)|you(?:'re| are) not to|(?:you(?:'re| are) not|you aren'?t|not) {ALLOWED} to"
+    r"|you(?:'re| are) (?:forbidden|banned|prohibited) (?:to|from)|avoid(?! the | an? )|refrain from"
+    r"|(?:stop|quit)(?= \w+ing\b)|hold off(?: on)?|let'?s (?:not|avoid)|try not to|better not"
+    r"|(?:under no circumstances?|on no account|at no point)(?: (?:should|may|must|are|do|can) you)?"
+    r"|(?:i|we) (?:do not|don'?t) want (?:you|to see)|i(?:'?d| would) (?:rather|prefer)(?: that| if)? (?:you|we) "
+    r"(?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)|it(?:'s| is) (?:forbidden|not ok|not allowed) to"
+    r"|(?:nobody|no one) (?:should|may|is allowed to|gets to|(?=touches))|i never want (?:you|to see))"
 )
 OFF_LIMITS = (
     r"(?:off[- ]limits|out of bounds|out of scope|hands[- ]off|a no[- ]go(?: zone| area)?|frozen|sacred|untouchable"
@@ -30,7 +32,7 @@ CHANGED = r"(?P<verb>(?:chang|touch|modif|edit|alter|delet|remov|renam|use|commi
 ME = r"(?:me|us|the user)"
 OK = (
     r"(?:approval|(?<=my )go|(?<=the )word|permission|ok|okay|go[- ]ahead|sign[- ]?off|consent|confirmation|say[- ]so"
-    r"|green light|blessing)"
+    r"|green light|blessing|thumbs[- ]up|nod|(?<=a )yes|all[- ]clear|agreement|authori[sz]ation)"
 )
 ASK = (
     rf"(?:ask(?: {ME})?(?: for (?:\w+ ){{0,2}}{OK})?|(?:check(?: in| back)?|confirm|clear it|talk|discuss(?: it)?) "
