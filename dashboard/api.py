@@ -13,6 +13,7 @@ from dashboard import problems
 from dashboard.api_parts import READ
 from dashboard.ingest import openapi
 from dashboard.problems import Problem
+from memory_core.errors import BadInput
 from memory_core.jsonio import dumps, loads
 
 _PROBLEM = {
@@ -31,7 +32,10 @@ _PROBLEM = {
 
 class _JsonParser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
-        return loads(request.body)
+        body = loads(request.body)
+        if not isinstance(body, dict):
+            raise BadInput("The body must be a JSON object.")
+        return body
 
 
 class _Api(NinjaAPI):

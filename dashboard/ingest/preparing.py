@@ -76,7 +76,7 @@ class Preparer:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._sent_messages = Allowance(MAX_REQUEST_MESSAGES, "messages")
-        self.stored_messages = Allowance(MAX_REQUEST_MESSAGES, "messages, with its deltas filled in")
+        self.stored_messages = Allowance(MAX_REQUEST_MESSAGES, "messages and blocks, with its deltas filled in")
         self._new_blocks = Allowance(MAX_REQUEST_NEW_BLOCKS, "new blocks")
         self._bodies: dict[bytes, Body] = {}
         self._raws: dict[bytes | range, tuple[RawJson, Slot]] = {}

@@ -62,6 +62,7 @@ def store_snapshot(
         counted=catalog.count(ids),
         reported=usage.input if usage else None,
     )
+    preparer.stored_messages.spend(catalog.crowding(ids))
     session.row.describe(snapshot, is_latest=number > session.row.last_turn)
     session.add_turn(turn)
     chains.complete_later_turns(session, turn)

@@ -8,6 +8,8 @@ MAX_TERM_CHARS = 40
 
 _CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _ASCII_SEPARATORS = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256))
+# A list of all the words of a long text would take twenty times its size.
+_STRETCH = re.compile(r".{1,1000000}+\S*+", re.DOTALL)
 _WORD = re.compile(rf"[{_CJK}]+|[^\W_{_CJK}]+")
 _IS_CJK = re.compile(rf"[{_CJK}]").match
 _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -31,7 +33,9 @@ def terms_of(message: Message) -> list[str]:
 
 def words(text: str) -> set[str]:
     """Runs of letters and digits. An underscore separates words, and so does the edge of a Chinese run."""
-    chunks = set(text.encode().translate(_ASCII_SEPARATORS).decode().split())
+    chunks: set[str] = set()
+    for stretch in _STRETCH.finditer(text.encode().translate(_ASCII_SEPARATORS).decode()):
+        chunks.update(stretch[0].split())
     if text.isascii():
         return chunks
     return {word for chunk in chunks for word in ((chunk,) if chunk.isascii() else _WORD.findall(chunk))}

@@ -16,6 +16,8 @@ from memory_core.text import clip, one_line
 from memory_core.window.blocks import Mark
 
 TITLE_CHARS = 80
+# A pasted document is known by its heading, unless that is as bare as "Task".
+_HEADING = re.compile(r"(?:[^\n]{0,60}:\s*\n)?#{1,3} ((?:\S++ ){2}[^\n]+)")
 _CUT_WORD = re.compile(r"[!-~]+…$")
 # Where several things happen between two calls, the eviction is named for the first of these.
 _REASONS = ("summary", "rewind", "fifo", "cleared", "stale")
@@ -140,7 +142,8 @@ def run_name(label: str, *opening: object) -> str:
 
 def _opening(text: str) -> str:
     """Never part of a word: half of a credential would not be recognised as one."""
-    return _CUT_WORD.sub("…", one_line(text, TITLE_CHARS))
+    heading = _HEADING.match(text)
+    return _CUT_WORD.sub("…", one_line(heading[1] if heading else text, TITLE_CHARS))
 
 
 def _words(message: Json) -> list[object]:

@@ -25,6 +25,8 @@ class Preserved(Struct, rename="camel"):
 
 
 class Compaction(Struct, rename="camel"):
+    trigger: str | None = None
+    pre_tokens: float | None = None
     preserved_messages: Preserved | None = None
     preserved_segment: Preserved | None = None
 

@@ -13,6 +13,8 @@ from memory_core.logs.transcript import Entry, Transcript
 from memory_core.window.blocks import Mark
 
 _NOT_A_MODEL = "<synthetic>"
+# The log names a model, but not whether it ran with its long window. Compacting unasked near this size shows that.
+_USUAL_LIMIT = 200_000
 _SUMMARY_OPENING = "This session is being continued from a previous conversation"
 
 
@@ -67,6 +69,8 @@ class Thread:
             self._replies.add(identity)
             self._reply, self._placeholder = identity, None
             transcript.model = reply.model or ""
+            if transcript.limit and (usage := read_usage(reply.usage)) and (usage.input or 0) > transcript.limit:
+                transcript.limit = None
             yield from transcript.begin_turn(line.timestamp)
         if identity == self._reply:
             transcript.add_reply(said, line.uuid or "")
@@ -118,6 +122,8 @@ class Thread:
         return any(entry.prompt or (entry.shown and entry.key in self._commands) for entry in entries[shared:])
 
     def _compact(self, line: Line, compaction: Compaction) -> None:
+        if compaction.trigger == "auto" and 0.7 * _USUAL_LIMIT <= (compaction.pre_tokens or 0) <= _USUAL_LIMIT:
+            self.transcript.limit = _USUAL_LIMIT
         preserved = compaction.preserved_messages or compaction.preserved_segment or Preserved()
         self._compacted_places, self._compacted, self._places = self._places, self.transcript.entries, {}
         kept = _preserved(self.transcript.entries, preserved)

@@ -34,10 +34,11 @@ def test_a_delta_cannot_multiply_its_base(api):
     assert api.post("snapshots", json=event(session, base=1, messages=[[1, 2], [0, 1]])).status_code == 201
 
 
-def test_a_batch_whose_deltas_come_to_too_much_stores_nothing(api):
+@pytest.mark.parametrize("window", [[user("a")] * 50_000, [user(["a"] * 10_000)] * 5], ids=["messages", "blocks"])
+def test_a_batch_whose_deltas_come_to_too_much_stores_nothing(api, window):
     session = unique()
     copies = [event(session, base=1, same=["messages"])] * (limits.MAX_REQUEST_MESSAGES // 50_000)
-    answer = api.post("batch", content=lines(event(session, messages=[user("a")] * 50_000), *copies))
+    answer = api.post("batch", content=lines(event(session, messages=window), *copies))
     assert (answer.status_code, api.get(f"sessions/{session}").status_code) == (413, 404)
 
 

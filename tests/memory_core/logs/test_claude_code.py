@@ -153,6 +153,27 @@ def test_the_harness_is_told_from_the_user():
     assert (turn.title, window(turn)[-1].kind) == ("keep the schema", "media")
 
 
+@pytest.mark.parametrize(
+    ("prompt", "title"),
+    [("Do this plan:\n\n# Move the cart\n\n## Why", "Move the cart"), ("# Task\nFix the cart", "# Task Fix the cart")],
+)
+def test_a_pasted_document_gives_its_heading_as_the_title(prompt, title):
+    log = ClaudeLog()
+    log.user(prompt)
+    log.reply("One")
+    assert turns(log)[0].title == title
+
+
+@pytest.mark.parametrize(
+    ("trigger", "size", "limit"), [("auto", 167_000, 200_000), ("manual", 167_000, None), ("auto", 900_000, None)]
+)
+def test_an_automatic_compaction_shows_the_size_of_the_window(log, trigger, size, limit):
+    log.reply("One")
+    log.compact("Summary", trigger=trigger, preTokens=size)
+    log.reply("Two")
+    assert [turn.details.limit for turn in turns(log)] == [None, limit]
+
+
 def test_a_title_never_ends_in_part_of_a_word():
     log = ClaudeLog()
     log.user(f"{'word ' * 12}ghp_{'a1B2' * 9}")
