@@ -72,7 +72,7 @@ class ShellReader:
         printed = _printed(command) if command.outputs else None
         written = [action for path, appends in command.outputs for action in run.output_to(path, printed, appends)]
         if words and not actions and not (written and printed is not None):
-            actions = [Action(Verb.SHELL, effect=_effect(words, command))]
+            actions = [Action(Verb.SHELL, effect=_effect(words, command), origin=command.input_file)]
         folder = run.name(".")
         return [
             replace(action, argv=tuple(words), prefix=prefix, stdin=stdin, folder=folder)

@@ -40,7 +40,7 @@ _COMMANDS = (
     (Effect.FETCH, r"(?:psql|mysql|sqlite3) .*(?:\\d|\.schema|\.tables|(?i:describe |show ))"),
     (Effect.POLL, r"(?:\S+ ){0,3}(?:\S*[_/:-])?(?:status|wait|poll|health)(?:[_.-]\S*)? "),
     (Effect.NONE, r"(?:cd|pushd|popd|echo|printf|true|false|:|export|set|unset|source|\.|clear|exit|sort|uniq|cut) "),
-    (Effect.NONE, r"(?:tr|column|tee|xargs|local|declare|read|break|continue|basename|dirname|seq|submit) "),
+    (Effect.NONE, r"(?:for|tr|column|tee|xargs|local|declare|read|break|continue|basename|dirname|seq|submit) "),
     (Effect.RUN, r".* --(?:check|diff)\b"),
     (Effect.SIDE_EFFECT, r"(?!git |.*test)(?:\S+ ){0,2}(?:\S*[/:])?(?:send|notify|charge|refund|announce)[_.-]"),
     (

@@ -38,6 +38,7 @@ def of_subject(
             words += [dumps_sorted(v).decode() if isinstance(v, dict | list) else str(v) for v in values] or [name]
         elif action.effect is not Effect.NONE:
             operands = split_arguments(action.argv[1:], _SEARCH_VALUE_FLAGS).operands
+            operands += [action.origin] if action.origin else []
             words += [*operands, action.folder] if operands else [action.folder, *action.argv[:1]]
     spelled = (name_path(word) if word.startswith(("/", "./")) else word.rstrip("/") for word in words)
     return frozenset(word[:200] for word in spelled) - {".", "True", "False"}
@@ -72,7 +73,8 @@ def _is_an_append(action: Action) -> bool:
 
 def _of_action(action: Action) -> object:
     if action.verb is Verb.SHELL:
-        return [program(word) for word in action.argv[:1]], action.argv[1:], action.prefix, action.stdin, action.folder
+        name = [program(word) for word in action.argv[:1]]
+        return name, action.argv[1:], action.prefix, action.stdin, action.origin, action.folder
     return action.verb, action.path, action.lines, action.hunks, action.content, action.origin, _unless_known(action)
 
 

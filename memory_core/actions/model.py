@@ -68,7 +68,7 @@ class Action:
     effect: Effect = Effect.RUN
     # Where a command ran, spelled like `path`; "." is the working folder.
     folder: str = "."
-    # WRITE: the file that was copied or moved to `path`.
+    # WRITE: the file that was copied or moved to `path`. SHELL: the file that `<` fed to it, as it was spelled.
     origin: str = ""
     # The revision that git put `path` back to, which may be a folder; INDEX for what was staged.
     restores: str = ""

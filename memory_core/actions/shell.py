@@ -93,6 +93,9 @@ class _Reader:
         elif node.type == "variable_assignment":
             name, _, value = self._word(node).partition("=")
             self._variables[name] = value if len(value) <= _MAX_LINE_CHARS else f"${name}"
+        elif node.type == "for_statement":
+            values = map(self._word, node.children_by_field_name("value"))
+            self.commands.insert(len(self.commands) - len(inner), Command(["for", *values], scope=scope))
         elif node.type == "declaration_command":
             self.commands.append(Command([self._word(child) for child in node.children], scope=scope))
 

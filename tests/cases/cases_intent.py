@@ -60,6 +60,8 @@ REQUESTS = [
     ("hash", "Don't revert anything, just tidy the comments.", DOES_NOT),
     ("colour", "红色太刺眼了，用灰色吧。", EXPLAINS),
     ("colour", "设计师不同意这个颜色。", EXPLAINS),
+    ("colour", "还是以前那个好看。", EXPLAINS),
+    ("colour", "Nope, ugly.", EXPLAINS),
     ("colour", "继续之前的工作。", DOES_NOT),
     ("colour", "再把页脚的版权年份更新一下。", DOES_NOT),
     ("flag", "Payments are failing, kill the rollout!", EXPLAINS),

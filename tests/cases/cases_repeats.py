@@ -308,3 +308,10 @@ def edits_inside_failing_chains_are_changes(s):
     for n in range(3):
         s.shell("npm test", "1 failed", failed=True)
         s.shell(f"sed -i 's/v{n}/v{n + 1}/' a.ts && npm run lint", "2 errors", failed=True)
+
+
+@case
+def same_shell_loop_over_other_files(s):
+    s.user("Check each pair of configs.")
+    for n in range(4):
+        s.shell(f'for f in a{n}.yml b{n}.yml; do yamllint "$f"; done', "ok")

@@ -129,5 +129,8 @@ def _changes_course(request: str, undo: Undo) -> bool:
     if removes and language.asks(language.REMOVAL, request):
         return True
     stated = language.without_questions(request)
-    is_new_work = language.MOVING_ON.search(request) or language.ADDITION.search(request)
-    return language.asks(language.TURN, stated) or (not is_new_work and language.STATEMENT.search(stated) is not None)
+    if language.asks(language.TURN, stated):
+        return True
+    # Verdicts and complaints come in too many words to list, so whatever is not plainly other work counts as one.
+    other_work = (language.MOVING_ON, language.ADDITION, language.ERRAND, language.REMOVAL)
+    return bool(stated.strip()) and not any(cues.search(request) for cues in other_work)

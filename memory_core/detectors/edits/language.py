@@ -20,9 +20,11 @@ UNDO = _cues(
     r" never_?mind changed?_(?:of|my|our)_(?:mind|plans?) forget_(?:about|it|that|the) clean_slate from_scratch"
     r" (?:old|original|previous)_(?:\w+_)?(?:way|value|version|behaviou?r|one|code|name|setting)s?"
     r" reset_(?:it|that|this|everything|all|your|the_(?:repo|branch|file|changes|work|tree)\w*)"
-    r" wipe abandon\w*",
+    r" (?:better|fine|nicer|worked|right|okay)_(?:before|earlier|previously)"
+    r" prefer\w*_(?:\S+_){0,3}(?:before|old|earlier)"
+    r" wipe abandon\w* bin ditch nuke dead_end clean_(?:working_)?tree",
     "撤销 撤回 撤掉 回滚 回退 还原 恢复 改回 换回 退回 调回 变回 放回 加回 原来 原样"
-    " 之前的(?:写法|版本|值|实现|样子|配置) 算了 不要了 放弃 丢弃 重来",
+    " (?:之前|以前|刚才).{0,8}好 不如(?:之前|以前) 之前的(?:写法|版本|值|实现|样子|配置) 算了 不要了 放弃 丢弃 重来",
 )
 # Turns the work in another direction.
 TURN = _cues(
@@ -31,6 +33,7 @@ TURN = _cues(
     r" unnecessary overkill broke\w* breaks? regress\w+ worse"
     r" simplif\w+ simpler (?:must|has_to|have_to|needs?_to)_(?:\w+_)?(?:support|run|work|stay|remain|be) compatib\w+"
     r" leave_(?:\S+_){1,4}(?:alone|for|out|as) postpone defer hold_off out_of_scope stick_(?:to|with) match"
+    r" nah nope ^no(?=[,.!]) ugly awful terrible hate dislike not_(?:good|great|right|what|a_fan) bad_idea used_to"
     r" downgrade switch_to decided requirements? reject\w* complain\w* can't cannot stop disable (?:only|still)_\w+s",
     "其实 不用 不需要 没必要 改成 改为 换成 改用 太[^阳] 不对 不行 错了 兼容 简化 需求 决定 取消 还是",
 )
@@ -43,11 +46,13 @@ ADDITION = _cues(
     r"add write document append create run check look explain describe review read show list summari[sz]e tell",
     "添加 增加 加上 加个 加一 新增 补充 补上 写 运行 看 检查 解释 说明",
 )
-# Tells how things stand, or must stand: a complaint or a requirement, which the agent has to act on.
-STATEMENT = _cues(
-    r"is are was were isn't aren't has have keeps? gets? getting says? said reports? wants? needs? should must"
-    r" fails? failing crash\w* slower",
-    "反馈 说 要求 必须 应该 不[^错] 没[^问] 出现 导致 变[得慢] 报错 投诉",
+# Opens an order for other work, or only acknowledges.
+ERRAND = _cues(
+    r"(?:^|(?<=[.!,]))\W{0,9}(?:(?:please|can_(?:you|we)|could_you|let's|and|just)\W+){0,2}(?:fix|finish|implement|build"
+    r"|update|tidy|format|commit|push|merge|rename|bump|translate|test|open|find|investigate|sort|do|resume)"
+    r" ^\W*(?:y|yes|yeah|yep|ok|okay|sure|thanks|thank_you|go|lgtm|done)(?!\W+but)",
+    r"(?:^|[请再先]|帮我|把[^，。]{1,20})(?:更新|修复|实现|完成|提交|优化|整理|翻译|重命名)"
+    r" ^\W*(?:好|是的|嗯|可以|行|谢谢)",
 )
 MOVING_ON = _cues(
     r"^\W*(?:\w+\W+){0,3}(?:now|next|also|then|meanwhile) continue carry_on keep_going go_(?:on|ahead) proceed"
