@@ -145,7 +145,7 @@ class Preparer:
 
     def _redacted(self, snapshot: Snapshot) -> Snapshot:
         redactor, details = self.project.redactor, snapshot.details
-        if details.constraints or details.cwd:
+        if details.constraints or details.cwd or redactor.text(details.model) != details.model:
             details = msgspec.convert(redactor.value(msgspec.json.decode(dumps(details))), type(details))
         if not (snapshot.title or snapshot.tags or snapshot.agent) and details is snapshot.details:
             return snapshot

@@ -130,3 +130,10 @@ def test_odd_values_in_every_parameter_of_the_openapi_document(project_api, odd)
 @pytest.mark.parametrize("body", ["[null]", "5", "null"])
 def test_a_change_that_is_no_object_is_refused(project_api, body):
     assert project_api.patch("project", content=body).status_code == 400
+
+
+@pytest.mark.parametrize("field", ["agent", "model", "title"])
+def test_a_secret_in_a_label_is_replaced(project_api, field):
+    token = "ghp_" + "".join(random.Random(3).choices("abcdefghijkLMNOP0123456789", k=36))
+    project_api.post("snapshots", json={"session": "s", "messages": [], field: f"via {token}"})
+    assert project_api.analyzed("s")[field].startswith("via [REDACTED:github:")
