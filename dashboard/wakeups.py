@@ -3,10 +3,12 @@
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
 from django.conf import settings
+from kombu import Queue
 
 from dashboard import db, presence
 
@@ -48,23 +50,34 @@ def _sender() -> threading.Thread:
 
 
 def _send_forever() -> None:
-    from dashboard.celery import app
-
     while True:
         with _changed:
             _changed.wait_for(lambda: _sessions or _alerts.is_set())
-            tasks = [
-                ("dashboard.findings.tasks.analyze", [ids]) for ids in db.chunks(list(_sessions), SESSIONS_PER_TASK)
-            ]
-            tasks += [("dashboard.alerts.tasks.dispatch", [])] * _alerts.is_set()
+            session_ids, has_alerts = list(_sessions), _alerts.is_set()
             _sessions.clear()
             _alerts.clear()
         try:
-            # Without a worker they would only pile up in Redis.
-            if settings.REDIS_URL and not presence.is_running(presence.WORKER):
-                tasks = []
-            for name, arguments in tasks:
-                app.send_task(name, arguments, expires=LIFETIME_SECONDS)
+            _send(session_ids, has_alerts)
         except Exception as error:
             logger.warning("The broker is away (%s). The sweep will start this work.", type(error).__name__)
         time.sleep(INTERVAL_SECONDS)
+
+
+def _send(session_ids: list[int], has_alerts: bool) -> None:
+    from dashboard.celery import app
+
+    if has_alerts:
+        app.send_task("dashboard.alerts.tasks.dispatch", expires=LIFETIME_SECONDS)
+    for queue, own in _by_queue(session_ids):
+        for ids in db.chunks(own, SESSIONS_PER_TASK):
+            app.send_task("dashboard.findings.tasks.analyze", [ids], queue=queue, expires=LIFETIME_SECONDS)
+
+
+def _by_queue(session_ids: list[int]) -> list[tuple[Queue | None, list[int]]]:
+    """With no worker running nothing is sent, as it would only pile up in Redis."""
+    if not settings.REDIS_URL:
+        return [(None, session_ids)]
+    workers, shares = presence.running(presence.WORKER), defaultdict(list)
+    for session_id in session_ids if workers else ():
+        shares[presence.owner(session_id, workers)].append(session_id)
+    return [(presence.queue_of(worker), own) for worker, own in shares.items()]

@@ -1,6 +1,7 @@
 """Celery's workers and scheduler as threads, in the server's process or in `lapse worker`."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable
@@ -23,7 +24,9 @@ POOLS: dict[str, dict[str, object]] = {
     "deliveries": {"pool": "threads", "concurrency": SENDING_THREADS},
     "upkeep": {"pool": "solo"},
 }
-WATCH_SECONDS = 2
+WATCH_SECONDS = 1.5
+
+_NAME = secrets.token_hex(8)
 
 
 def run(*, scheduler: bool = True) -> NoReturn:
@@ -31,7 +34,7 @@ def run(*, scheduler: bool = True) -> NoReturn:
     app.loader.import_default_modules()
     makers: dict[str, Callable[[], Callable[[], None]]] = {queue: partial(_worker, queue) for queue in POOLS}
     if scheduler:
-        makers[presence.SCHEDULER] = _scheduler
+        makers["scheduler"] = _scheduler
     threads: dict[str, threading.Thread] = {}
     while True:
         stopped = [name for name in makers if name not in threads or not threads[name].is_alive()]
@@ -42,15 +45,18 @@ def run(*, scheduler: bool = True) -> NoReturn:
         for name in stopped:
             threads[name].start()
         if settings.REDIS_URL:
-            presence.announce([presence.WORKER, presence.SCHEDULER] if scheduler else [presence.WORKER])
+            presence.announce(_NAME, [presence.WORKER, presence.SCHEDULER] if scheduler else [presence.WORKER])
         time.sleep(WATCH_SECONDS)
 
 
 def _worker(queue: str) -> Callable[[], None]:
     # The choice of queues belongs to an app, so each worker needs its own.
-    worker = new_app().WorkController(
+    own_app, queues = new_app(), [queue]
+    if queue == "analysis" and settings.REDIS_URL:
+        queues.append(own_app.amqp.queues.add(presence.queue_of(_NAME)).name)
+    worker = own_app.WorkController(
         hostname=f"{queue}@lapse",
-        queues=[queue],
+        queues=queues,
         use_eventloop=False,
         without_heartbeat=True,
         without_mingle=True,

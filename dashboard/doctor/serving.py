@@ -57,8 +57,9 @@ def _public_url(url: str) -> Iterator[Result]:
 def _ask(subject: str, url: str, path: str, key: str, mend: str) -> Result:
     try:
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        may_use_proxy = urlsplit(url).hostname not in _LOOPBACK
-        status = httpx.get(url + path, headers=headers, timeout=TIMEOUT_SECONDS, trust_env=may_use_proxy).status_code
+        # The environment may name a proxy, which cannot reach loopback, and certificates, which https needs.
+        is_remote = url.startswith("https:") or urlsplit(url).hostname not in _LOOPBACK
+        status = httpx.get(url + path, headers=headers, timeout=TIMEOUT_SECONDS, trust_env=is_remote).status_code
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         return fault(subject, f"{url} does not answer ({type(error).__name__})", mend)
     # 403 is for a valid key that may only send.

@@ -65,14 +65,14 @@ def _postgres() -> Iterator[Result]:
 
 def _workers() -> Result:
     try:
-        has_worker, has_scheduler = map(presence.is_running, (presence.WORKER, presence.SCHEDULER))
+        workers, schedulers = map(presence.running, (presence.WORKER, presence.SCHEDULER))
     except (redis.RedisError, ValueError) as error:
         return fault("Redis", f"it cannot be used ({type(error).__name__})", "Start Redis, or correct LAPSE_REDIS_URL.")
-    if not has_worker:
+    if not workers:
         return fault("Workers", "Redis answers, but no worker is running", "Start `lapse worker`.")
-    if not has_scheduler:
+    if not schedulers:
         return fault("Workers", "no scheduler is running", "Start one `lapse worker` without --no-scheduler.")
-    return ok("Workers", "Redis answers, and a worker and a scheduler are running")
+    return ok("Workers", f"Redis answers, and {len(workers)} worker(s) and a scheduler are running")
 
 
 def _analysis() -> Result:

@@ -41,8 +41,8 @@ def deployment(request):
 
 
 @contextmanager
-def surviving(deployment, receiver):
-    api, load = deployment.api, Load(deployment)
+def surviving(deployment, receiver, senders=3):
+    api, load = deployment.api, Load(deployment, senders)
     alert = alert_on(api, load.agent, receiver.url)
     with load:
         yield load
@@ -97,6 +97,14 @@ def test_every_process_is_killed(deployment, receiver):
         load.goes_on()
         deployment.webs[0].kill()
         deployment.webs[0].start()
+
+
+def test_a_worker_is_killed_and_the_other_takes_over_its_sessions(scaled_out, receiver):
+    try:
+        with surviving(scaled_out, receiver, senders=6):
+            scaled_out.workers[1].kill()
+    finally:
+        scaled_out.workers[1].start()
 
 
 def test_the_receiver_fails(deployment, receiver):

@@ -162,7 +162,7 @@ def test_an_open_page_hears_news_again_after_redis_restarts(lapse, cookie):
 
 
 def test_the_doctor_notices_when_workers_have_stopped(lapse):
-    assert "a worker and a scheduler are running" in wait_for(
+    assert "2 worker(s) and a scheduler are running" in wait_for(
         lambda: (done := lapse.webs[0].run("doctor", check=False)).returncode == 0 and done.stdout
     )
     for worker, number in zip(lapse.workers, (signal.SIGTERM, signal.SIGINT), strict=True):
