@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.services import need
+
 PAGE = Path(__file__).parents[3] / "docs" / "connect.md"
 SNIPPETS = re.findall(r"^```(python|sh|js)\n(.*?)^```", PAGE.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 RUNNERS = {"python": [sys.executable, "-c"], "sh": ["sh", "-c"], "js": ["node", "--input-type=module", "-e"]}
@@ -24,8 +26,7 @@ def session_of(code):
 
 @pytest.mark.parametrize(("language", "code"), SNIPPETS, ids=[session_of(code) for _, code in SNIPPETS])
 def test_a_snippet_records_its_session(server, project_api, models, language, code):
-    if not shutil.which(RUNNERS[language][0]):
-        pytest.skip(f"{RUNNERS[language][0]} is not installed")
+    need(shutil.which(RUNNERS[language][0]), RUNNERS[language][0])
     environment = server.env | {"LAPSE_URL": server.url, "LAPSE_KEY": project_api.key}
     for provider in ("OPENAI", "ANTHROPIC"):
         environment |= {f"{provider}_BASE_URL": models.url, f"{provider}_API_KEY": "none"}
