@@ -26,11 +26,12 @@ REPEATS = 7
 
 # Each resolves with milliseconds, once the frame that shows the result has been painted.
 _PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));"
-_DRAWN = f"""async (selector) => {{
-    while (!document.querySelector(selector)) await new Promise((done) => setTimeout(done, 2));
+_WATCH = f"""window.drawn = (async () => {{
+    const result = "#chart .js-fill, #sessions .pager";
+    while (!document.querySelector(result)) await new Promise((done) => setTimeout(done, 2));
     {_PAINTED}
     return performance.now();
-}}"""
+}})();"""
 _STEPPED = f"""async () => {{
     const shown = () => document.getElementById("turn").dataset.turn;
     const [before, started] = [shown(), performance.now()];
@@ -95,9 +96,8 @@ def measure(page: Page, url: str, is_session: bool) -> Run:
     """Medians. The first loads fill the browser's caches, and are left out."""
     times = []
     for _ in range(3 + REPEATS):
-        page.goto("about:blank")
-        page.goto(url, wait_until="commit")
-        times.append(page.evaluate(_DRAWN, "#chart .js-fill" if is_session else "#sessions .pager"))
+        page.goto(url)
+        times.append(page.evaluate("drawn"))
         time.sleep(0.5)
     sent, inflated = page.evaluate(_BYTES)
     steps = [page.evaluate(_STEPPED) for _ in range(3 * REPEATS) if is_session]
@@ -107,7 +107,7 @@ def measure(page: Page, url: str, is_session: bool) -> Run:
 
 def report(pairs: list[dict[str, Run]]) -> Table:
     """In brackets: against the smaller of the pair."""
-    table = Table("", "KB sent", "KB inflated", "drawn ms", "turn change ms", "queries")
+    table = Table("", "KB sent", "KB raw", "drawn ms", "next turn ms", "queries")
     for pair in pairs:
         small = next(iter(pair.values()))
         for name, run in pair.items():
@@ -132,6 +132,7 @@ def main() -> None:
         )
         page = browser.new_page()
         page.goto(server.sign_in_link())
+        page.add_init_script(_WATCH)
         sessions = {f"{n:,} turns": measure(page, f"{url}?turn={n}", True) for n, url in urls.items()}
         lists = {}
         for total in options.sessions:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from dashboard.accounts.access import ProjectRequest
 from dashboard.agent_sessions.models import Session
-from dashboard.agent_sessions.pages.curve import STACKED, composition, points_of
+from dashboard.agent_sessions.pages.curve import composition, points_of
 from dashboard.agent_sessions.pages.listing import matching
 from dashboard.findings.models import Finding
 from dashboard.findings.pages.stories import worst_first
@@ -83,12 +83,8 @@ class Comparison:
         return [composition(session, points_of(session), findings) for session, findings in self.findings]
 
     @property
-    def is_estimated(self) -> bool:
-        return any(curve["estimated"] for curve in self.curves)
-
-    @property
-    def legend(self) -> list[str]:
-        return [source for source in STACKED if any(source in curve["sources"] for curve in self.curves)]
+    def charts(self) -> list[tuple[str, Session, Json]]:
+        return list(zip(self.sides, self._both, self.curves, strict=True))
 
     @cached_property
     def findings(self) -> list[tuple[Session, list[Finding]]]:

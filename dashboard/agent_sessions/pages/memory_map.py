@@ -141,7 +141,7 @@ def _known_block(finding: Finding) -> str:
 
 
 def _joined(spans: Iterable[Span], slack: int) -> list[Span]:
-    """Spans of one status that overlap, or come within `slack` turns, as one. Those in view come last, to be drawn on top."""
+    """Spans of one status that come within `slack` turns, as one. Those in view are last, to be drawn on top."""
     joined: list[Span] = []
     for span in sorted(spans, key=lambda span: (span.status is Status.IN_VIEW, span.status, span.start)):
         last = joined[-1] if joined and joined[-1].status is span.status else None

@@ -25,6 +25,8 @@ DEFAULT_BUDGET = 48_000
 SHOWN_FINDINGS = 20
 # A replay holds the whole session in memory and runs while its reader waits.
 MAX_TURNS = 5_000
+# A waiting request holds one of the few threads that serve all pages.
+_PATIENCE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -72,29 +74,33 @@ class Played:
 
 class WhatIf:
     policies = list(POLICIES)
-    caveat, max_turns, max_budget = CAVEAT, MAX_TURNS, MAX_TOKENS
+    caveat, max_budget = CAVEAT, MAX_TOKENS
 
     def __init__(self, request: ProjectRequest, session: Session) -> None:
         self._session = session
         self.policy = parameters.choice(request, "policy", POLICIES, DEFAULT_POLICY)
         self.budget = min(parameters.number(request, "budget") or DEFAULT_BUDGET, MAX_TOKENS)
-        self.is_too_long = session.turn_count > MAX_TURNS
         self.recommendation: Recommendation | None = None
-        self.refusal = ""
+        # A heading and an explanation.
+        self.refusal = ("", "")
 
     @cached_property
     def played(self) -> Played | None:
         """None where it cannot be played. This also sets `recommendation` and `refusal`."""
-        if self.is_too_long:
-            return None
-        with _one_at_a_time:
-            prepared = _prepare(self._session)
-            self.recommendation = prepared.recommendation
+        if self._session.turn_count > MAX_TURNS:
+            self.refusal = ("Too long to replay here", f"Past {MAX_TURNS:,} turns, run `lapse replay` on the log.")
+        elif _one_at_a_time.acquire(timeout=_PATIENCE_SECONDS):
             try:
+                prepared = _prepare(self._session)
+                self.recommendation = prepared.recommendation
                 return Played(replay(prepared.recording, self.policy, self.budget))
             except BudgetError as error:
-                self.refusal = str(error)
-                return None
+                self.refusal = ("That budget is too small", str(error))
+            finally:
+                _one_at_a_time.release()
+        else:
+            self.refusal = ("Another replay is running", "Try again in a moment.")
+        return None
 
 
 def _prepare(session: Session) -> _Prepared:
