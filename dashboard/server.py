@@ -24,6 +24,8 @@ from memory_core.window import tokens
 
 # A thread that waits for the interpreter gets it within this time, so analysis does not delay acknowledgements.
 SWITCH_SECONDS = 0.002
+# Ingest makes many short-lived objects and few cycles.
+OBJECTS_PER_COLLECTION = 20_000
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -70,6 +72,7 @@ def _warm_up() -> None:
     models.context_limit("gpt-4o")
     gc.collect()
     gc.freeze()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
 
 
 def _local_url(host: str, port: int) -> str:

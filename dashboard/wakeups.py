@@ -15,7 +15,7 @@ from dashboard import db, presence
 logger = logging.getLogger(__name__)
 
 # The first wake-up goes at once. Those that follow within this time go together.
-INTERVAL_SECONDS = 0.1
+INTERVAL_SECONDS = 0.2
 SESSIONS_PER_TASK = 10
 # The sweep sends a wake-up again, so an old one is of no use.
 LIFETIME_SECONDS = 5

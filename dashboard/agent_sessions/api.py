@@ -87,7 +87,10 @@ def list_evictions(request: KeyRequest, name: SessionName, paging: Query[Paging]
         blocks = reading.evicted_at(session, evictions)
         return [eviction_item(e.turn, e.reason, e.reported, [b.item() for b in blocks[e.turn]]) for e in evictions]
 
-    return page(request, session.evictions.all(), paging, as_items)
+    found = page(request, session.evictions.all(), paging, as_items)
+    if not found["next"]:
+        found["items"] += reading.announced_evictions(session)
+    return found
 
 
 def _turn(session: Session, number: int) -> Turn:

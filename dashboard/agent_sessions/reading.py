@@ -3,6 +3,8 @@
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -128,6 +130,26 @@ def evicted_at(session: Session, evictions: Sequence[Eviction]) -> dict[int, lis
         for stay, block in zip(stays, blocks_of(stays), strict=True):
             by_turn[stay.until or 0].append(block)
     return by_turn
+
+
+def announced_evictions(session: Session) -> list[Json]:
+    """Those reported for turns that have yet to come, which analysis cannot place."""
+    found = []
+    reports = list(session.reports.filter(turn__gt=session.last_turn).order_by("turn", "digest"))
+    stays = {stay.key: stay for stay in stays_at(session, session.last_turn)} if reports else {}
+    for turn, group in groupby(reports, attrgetter("turn")):
+        own = list(group)
+        messages = load_messages({pk for report in own for pk in report.messages})
+        blocks = {block.key: block for report in own for pk in report.messages for block in messages[pk].blocks}
+        placed = [
+            PlacedBlock(block, stay.source, stay.since, stay.label)
+            if (stay := stays.get(key))
+            else PlacedBlock(block, block.source, turn, "")
+            for key, block in blocks.items()
+        ]
+        reason = next((report.reason for report in own if report.reason), "dropped")
+        found.append(items.eviction_item(turn, reason, True, [block.item() for block in placed]))
+    return found
 
 
 def _own_sources(window: Iterable[Message]) -> dict[Source, int]:

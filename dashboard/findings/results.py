@@ -113,12 +113,11 @@ class Results:
     def _save_session(self, is_complete: bool) -> None:
         session, progress = self._session, self._progress
         totals = self._book.shared(Totals)
-        revision = session.revision
         if not is_complete:
-            # All changes to the past are dealt with, but the session has to stay pending.
-            revision = max(session.analyzed_revision, session.revision - 1)
+            # Every change so far is dealt with, and a further revision keeps the session pending for the rest.
+            Session.objects.filter(pk=session.pk, revision=session.revision).update(revision=session.revision + 1)
         session.cost, session.scale, session.limit = progress.cost, progress.analysis.calibration.scale, totals.limit
-        position = (session.pk, revision, progress.turn, VERSION, progress.analysis.failures)
+        position = (session.pk, session.revision, progress.turn, VERSION, progress.analysis.failures)
         _SESSION.update([(*position, session.scale, session.cost, *(getattr(totals, name) for name in _TOTALS))])
 
     def _forget_changes(self) -> None:

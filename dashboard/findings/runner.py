@@ -6,13 +6,15 @@ import time
 from cachetools import LRUCache
 from django.db.models import F, QuerySet
 
-from dashboard import db, live
+from dashboard import db, live, wakeups
 from dashboard.agent_sessions.models import Session
 from dashboard.findings.pacing import Pacing
 from dashboard.findings.progress import Progress, past_changed
 from dashboard.findings.results import Results
 from dashboard.findings.shelf import Shelf
 from memory_core.detectors.registry import VERSION
+
+SLICE_SECONDS = 1
 
 _shelf = Shelf()
 _pacings: LRUCache[str, Pacing] = LRUCache(10_000)
@@ -66,9 +68,14 @@ def _advance(session: Session, pacing: Pacing) -> None:
 
 
 def _feed(progress: Progress, session: Session, results: Results, pacing: Pacing) -> bool:
-    """Returns False where it stopped to wait."""
+    """Returns False where it stopped to wait, or to let other sessions have their turn."""
+    deadline = time.monotonic() + SLICE_SECONDS
     for stored in progress.reader.after(progress.turn):
         if pacing.waits_before(stored, progress.turn, session):
+            return False
+        # What was stored before is always brought up to date in one go.
+        if progress.turn > session.analyzed_turn and time.monotonic() > deadline:
+            wakeups.analysis([session.pk])
             return False
         results.add(stored.id, *progress.feed(stored))
     return True

@@ -35,3 +35,13 @@ def test_a_report_merges_with_the_inference_whenever_it_comes(api, place):
     assert api.post("evictions", json=report).status_code == 200
     [eviction] = api.items(name, "evictions")
     assert (eviction["reason"], eviction["reported"], len(eviction["blocks"])) == ("weighted", True, 2)
+
+
+def test_a_report_is_listed_before_its_snapshot_comes(api):
+    name = unique()
+    first, second = snapshots(name)
+    api.post("snapshots", json=first[1])
+    api.post("evictions", json={"session": name, "turn": 2, "reason": "weighted", "messages": FIRST})
+    [announced] = api.items(name, "evictions")
+    api.post("snapshots", json=second[1])
+    assert api.items(name, "evictions") == [announced]
