@@ -60,7 +60,7 @@ class Results(NamedTuple):
 
 def search(project: Project, query: str, session: Session | None = None, before: int | None = None) -> Results:
     needles, hits = needles_of(query), list[Hit]()
-    ids = index.candidates(project.pk, query, before or NEWEST, MAX_CANDIDATES + 1, session and session.pk)
+    ids = index.candidates(project.pk, query, before or NEWEST, MAX_CANDIDATES + 1, session.pk if session else None)
     checked = 0
     for found in _check(ids[:MAX_CANDIDATES], needles):
         hits += found

@@ -68,7 +68,7 @@ def test_the_list_shows_a_new_session_live(page, project, project_api):
 def test_compare_follows_a_running_session(page, project, project_api):
     done, running = Story(project_api), Story(project_api, turns=2)
     page.goto(f"/p/{project.pk}/compare?a={done.id}")
-    page.get_by_label("Session B").select_option(running.id)
+    page.get_by_label("Session B", exact=True).select_option(running.id)
     expect(page.locator("#outcomes tr", has_text="Turns")).to_contain_text("−4")
     running.advance(4)
     expect(page.locator("#outcomes tr", has_text="Turns")).to_contain_text("same")
