@@ -70,6 +70,7 @@ def test_compare_follows_a_running_session(page, project, project_api):
     page.goto(f"/p/{project.pk}/compare?a={done.id}")
     page.get_by_label("Session B", exact=True).select_option(running.id)
     expect(page.locator("#outcomes tr", has_text="Turns")).to_contain_text("−4")
+    expect(page.locator("[data-side] .barlayer")).to_have_count(2)
     running.advance(4)
     expect(page.locator("#outcomes tr", has_text="Turns")).to_contain_text("same")
     assert page.evaluate("document.querySelectorAll('[data-side]')[1].data[0].x") == [1, 2, 3, 4, 5, 6]
