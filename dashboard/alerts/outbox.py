@@ -33,11 +33,13 @@ _bookkeeper = ThreadPoolExecutor(1, "outbox")
 
 
 def due_targets() -> list[tuple[int, bool]]:
-    """Each target's id and whether it is failing, the longest overdue first."""
+    """Each target's id and whether it is failing. Of those that are, only the longest overdue."""
     pending = _unclaimed().filter(deliveries__due__isnull=False)
     summed = pending.annotate(first=Min("deliveries__due"), attempts=Max("deliveries__attempts"))
     due = summed.filter(first__lte=timezone.now()).order_by("first")
-    return [(pk, attempts > 0) for pk, attempts in due.values_list("pk", "attempts")]
+    found = list(due.values_list("pk", "attempts"))
+    failing = [(pk, True) for pk, attempts in found if attempts]
+    return [(pk, False) for pk, attempts in found if not attempts] + failing[:THREADS_FOR_FAILING]
 
 
 def serve(target_id: int, is_failing: bool) -> None:

@@ -11,7 +11,7 @@ import pytest
 
 from dashboard.accounts.throttle import TRIES_PER_ADDRESS
 from dashboard.alerts.editing import MAX_TARGETS
-from dashboard.alerts.outbox import SENDING_THREADS, THREADS_FOR_FAILING
+from dashboard.alerts.outbox import THREADS_FOR_FAILING
 from tests.support.deployment import OneProcess, alert_on, forgetful_turn
 from tests.support.receiver import Receiver
 from tests.support.server import Server, wait_for
@@ -36,23 +36,29 @@ workers.run()
 """
 
 
-def test_more_dead_targets_than_threads_hold_up_no_other(tmp_path, receiver):
-    with OneProcess(tmp_path) as lapse, Receiver() as dead:
+def database_of(server):
+    return closing(sqlite3.connect(server.data_dir / "lapse.sqlite3", timeout=30))
+
+
+def test_many_dead_targets_take_only_their_share_of_the_threads(tmp_path, receiver):
+    with OneProcess(tmp_path) as lapse, Receiver() as dead, database_of(lapse.webs[0]) as database:
+
+        def count(rows):
+            return database.execute(f"SELECT count(*) FROM {rows}").fetchall()[0][0]
+
         dead.status, api = 500, lapse.api
-        urls = [f"{dead.url}/{number}" for number in range(MAX_TARGETS)]
-        alerts = [alert_on(api, "", *urls)["id"] for _ in range(SENDING_THREADS // MAX_TARGETS + 1)]
-        for alert in alerts:
-            api.post(f"alerts/{alert}/test")
-        for alert in alerts:
-            path = f"alerts/{alert}/deliveries"
-            wait_for(lambda path=path: all(item["attempts"] for item in api.get(path).json()["items"]), 60)
+        for _ in range(THREADS_FOR_FAILING // MAX_TARGETS + 2):
+            alert = alert_on(api, "", *(f"{dead.url}/{number}" for number in range(MAX_TARGETS)))
+            api.post(f"alerts/{alert['id']}/test")
+        wait_for(lambda: not count("alerts_delivery WHERE attempts = 0"), 60)
         dead.awake.clear()
-        before = len(dead.received)
-        wait_for(lambda: len(dead.received) >= before + THREADS_FOR_FAILING // 2)
-        api.post(f"alerts/{alert_on(api, '', receiver.url)['id']}/test")
-        receiver.wait(1)
-        shown = [item for alert in alerts for item in api.get(f"alerts/{alert}/deliveries").json()["items"]]
-        assert not [failure for item in shown for failure in item["failures"] if "No answer" in failure["error"]]
+        being_served = f"alerts_target WHERE claimed_until IS NOT NULL AND alert_id <= {alert['id']}"
+        wait_for(lambda: count(being_served) >= THREADS_FOR_FAILING, 60)
+        sound = alert_on(api, "", receiver.url)
+        for sent in (1, 2, 3):
+            api.post(f"alerts/{sound['id']}/test")
+            receiver.wait(sent)
+            assert count(being_served) <= THREADS_FOR_FAILING
 
 
 def test_a_worker_thread_that_dies_is_replaced():
@@ -95,7 +101,7 @@ def test_behind_a_tls_proxy(tmp_path):
 @pytest.mark.parametrize(("proxies", "status"), [("127.0.0.1", 429), ("127.0.0.2", 200)])
 def test_a_client_address_is_believed_only_from_a_trusted_proxy(tmp_path, proxies, status):
     with Server(tmp_path, LAPSE_TRUSTED_PROXIES=proxies) as server, httpx.Client(base_url=server.url) as client:
-        with closing(sqlite3.connect(server.data_dir / "lapse.sqlite3", timeout=30)) as database, database:
+        with database_of(server) as database, database:
             tried = "INSERT INTO accounts_signinattempt (name, address, time) VALUES ('', ?, datetime())"
             database.executemany(tried, [["203.0.113.9"]] * TRIES_PER_ADDRESS)
         form = {"csrfmiddlewaretoken": client.get("/sign-in").cookies["lapse_csrf"], "username": "a", "password": "b"}
