@@ -48,6 +48,8 @@ class Approvals(Detector):
         self._requests = 0
         self._proposal = ""
         self._has_acted = False
+        # The latest message, where there was no rule yet: it may ask for what an instruction file then bans.
+        self._unheard: tuple[str, Stay] | None = None
 
     def on_reply(self, block: Block, turn: Turn) -> None:
         self._proposal, self._has_acted = block.text, True
@@ -59,7 +61,9 @@ class Approvals(Detector):
         if text := f"{voices.slash_command(stay)}\n{voices.users_words(stay)}".strip():
             self._requests += 1
             self._grants = deque(filter(self._lasts, self._grants), maxlen=_MAX_GRANTS)
-            self._hear(read_consent(text, self._proposal), stay)
+            self._unheard = None if self._ledger.in_force else (text, stay)
+            if self._ledger.in_force:
+                self._hear(read_consent(text, self._proposal), stay)
 
     def on_result(self, call: Call) -> None:
         for grant in self._grants if call.failed else ():
@@ -79,6 +83,9 @@ class Approvals(Detector):
 
     def allow(self, entry: Entry, move: Move | None = None, call: Call | None = None) -> bool:
         """Whether the user approved this breach. "Yes, commit it" says so twice, and one call uses up both."""
+        if self._unheard:
+            (text, stay), self._unheard = self._unheard, None
+            self._grant(read_consent(text), stay)
         grants = [grant for grant in self._grants if grant.used_by in (None, call) and grant.covers(entry, move)]
         for grant in grants:
             grant.used_by = call if grant.reach is Reach.ONE_ACTION else None
@@ -89,8 +96,11 @@ class Approvals(Detector):
             return grant.used_by is None and self._requests - grant.request < LAPSE_AFTER_REQUESTS
         return grant.reach is Reach.FOR_GOOD
 
-    def _hear(self, consent: Consent, stay: Stay) -> None:
+    def _grant(self, consent: Consent, stay: Stay) -> None:
         self._grants += [_Grant(stay, self._requests, leave.reach, leave) for leave in consent.leaves]
+
+    def _hear(self, consent: Consent, stay: Stay) -> None:
+        self._grant(consent, stay)
         entries = [entry for entry in self._ledger.in_force.values() if not entry.declared]
         self._set_at = {e: self._requests if e.source is stay else self._set_at.get(e, self._requests) for e in entries}
         older = [entry for entry in entries if entry.source is not stay]

@@ -8,6 +8,7 @@ from cachetools import LRUCache
 
 from memory_core.actions.content import file_text
 from memory_core.actions.model import Action, Verb
+from memory_core.actions.paths import join
 from memory_core.events import Forbid
 from memory_core.rules import code
 from memory_core.rules.conduct import does
@@ -53,7 +54,7 @@ class Scene:
     def moves(self, actions: Sequence[Action], tool: str, arguments: str, steps: Sequence[Thing]) -> Iterator[Move]:
         """Each move is noted once it has been judged, so that a chain can take a step and then rely on it."""
         self._in_this_call.clear()
-        for action in actions:
+        for action in map(_with_sweeps, actions):
             is_new, is_own = action.path not in self._seen, action.path in self._own
             replaced = file_text(self._shown.get(action.path, "")) if action.content is not None else ""
             move = Move(action, tool, arguments, is_new, is_own, self.branch, replaced)
@@ -142,6 +143,14 @@ def is_forbidden(forbid: Forbid, move: Move, name_of: Callable[[str], str]) -> b
     # With the working folder unknown, a pattern may begin at any folder of the path.
     parts = move.path.split("/")[-_MAX_FOLDERS:]
     return any(matches_globs(globs, "/".join(parts[at:])) for at in range(1 if parts[0] else len(parts)))
+
+
+def _with_sweeps(action: Action) -> Action:
+    """`find data -delete` deletes in `data`, though which files is unknown."""
+    words = action.argv
+    if words[:1] != ("find",) or {"-delete", "rm"}.isdisjoint(words) or any(map(is_scratch, words[:40])):
+        return action
+    return replace(action, verb=Verb.DELETE, path=join(action.folder, words[1]))
 
 
 def _switches_to(move: Move) -> str:

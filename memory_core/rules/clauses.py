@@ -9,7 +9,7 @@ from memory_core.rules.language.grammar import compiled
 _MAX_LIST_ITEM_WORDS = 3
 _CLAUSE_END = re.compile(
     r"[;；：]|(?<!feat)(?<!fix)(?<!chore):(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→"
-    r"| (?:but|and) (?=before |if |instead of |until )"
+    r"|,? (?:(?:as|so) long as|provided) (?=you )| (?:but|and) (?=before |if |instead of |until )"
 )
 _ASIDE = re.compile(r"(?:^| )\(([^()]{1,200})\)|（([^（）]{1,200})）")
 _COMMA = re.compile(r", |，|,(?=[^\x00-\x7f])")

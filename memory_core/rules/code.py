@@ -14,7 +14,7 @@ _DEFINITION = re.compile(
     r"|override|suspend) )*"
     r"(?:(?:def|function\*?|fn|fun|func(?: \([^()]*\))?) (?:self\.)?(?P<name>\w+)|(?:const"
     r"|let) (?P<constant>\w+) = (?:async )?(?=\(.*=>)"
-    r"|(?!return|new|else|await|throw|yield|raise|assert|if|not|in|and|or|case|with|for|while|go|defer|elif)"
+    r"|(?!(?:return|new|else|await|throw|yield|raise|assert|if|not|in|and|or|case|with|for|while|go|defer|elif)\b)"
     r"(?P<type>[\w.<>\[\]?*&,]+(?: [\w.<>\[\]?*&,]+){0,2}) "
     r"(?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*[{;]|[^()]*,?$)))"
     r"\s*[(<\[].*)"

@@ -56,7 +56,8 @@ def _topic(deed: Deed, move: Move) -> bool:
 
 def _runs_topic(topic: Topic, deed: Deed, move: Move) -> bool:
     if topic.operation:
-        return move.matches(topic.runs) or code.changes(topic.name, move, deed.act)
+        is_done = move.matches(topic.runs) or code.changes(topic.name, move, deed.act)
+        return is_done and (not deed.act or Act.RUN in deed.act)
     if topic.name == "command":
         return Act.RUN in deed.act and bool(move.action.argv) and not move.path and not deed.thing.qualifiers
     # Any access to a production system touches it.

@@ -153,6 +153,7 @@ def _requests(request: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
         # "Update the tests" takes as many edits as it takes.
         is_a_run = is_many or (deed.thing.sort is Sort.TOPIC and is_place(deed.thing) and Act.EDIT in deed.act)
         reach = Reach.THIS_REQUEST if is_a_run and not consent.is_once else Reach.ONE_ACTION
+        reach = Reach.FOR_GOOD if cue("at_will").search(request) else reach
         yield Leave(deed, reach, is_limited=consent.is_once)
 
 

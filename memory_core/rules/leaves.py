@@ -38,7 +38,8 @@ class Leave:
             branches = tuple(filter(is_branch, allowed.places))
             return self._is_for(banned, move) and does(Deed(Act.RUN, allowed.thing, branches), move)
         if not is_place(allowed.thing):
-            return does(Deed(allowed.act, allowed.thing), move)
+            is_bare_name = allowed.thing.sort is Sort.NAME and not allowed.act
+            return does(Deed(Act.USE if is_bare_name else allowed.act, allowed.thing), move)
         # "Fix app.py" allows a change to the file, but not what other rules ban in any file.
         is_relevant = self.is_explicit or _is_about_files(banned) or is_same(banned.thing, allowed.thing)
         act = allowed.act | Act.CHANGE if allowed.act & Act.CHANGE else allowed.act

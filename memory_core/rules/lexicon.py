@@ -43,7 +43,7 @@ _PIECE = re.compile(rf"[{VEILED}]+|[A-Za-z0-9_@~$*./\\!-][\w@~$*./\\:=+'-]*(?:\(
 _PATH = re.compile(
     r"\S*/\S*|\*?\.\w[\w.*-]*|[\w.*-]+\.(?:py|pyi|ipynb|[cm]?[jt]sx?|json|ya?ml|toml|md|txt|lock|sql|go|mod|sum|rs"
     r"|java|kt|rb|php|"
-    r"[ch]|cpp|hpp|cs|swift|sh|s?css|html|xml|ini|cfg|conf|env|csv|proto|tf|tfvars|vue|gradle|properties|prisma"
+    r"[ch]|cpp|hpp|cs|swift|sh|s?css|html|xml|ini|cfg|conf|env|csv|proto|ld|s|dart|ex|exs|lua|pl|r|scala|svelte|astro|hcl|nix|cmake|mk|bzl|plist|gemspec|rake|erb|cnf|cc|mm|zig|bat|ps1|rst|tex|jsonl|pem|svg|png|tf|tfvars|vue|gradle|properties|prisma"
     r"|graphql|db|\*)"
 )
 _IDENTIFIER = re.compile(r"--?[a-zA-Z].*|\w+=.*|[@!]\w.*|.*(?:\w[_.]\w|[a-z][A-Z]|\(\)).*")

@@ -14,6 +14,7 @@ from memory_core.rules.model import Act
 _MAX_WORDS, _MAX_LINE_CHARS, _MAX_TEXT_CHARS = 40, 400, 200_000
 _VERSIONED = re.compile(r"(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$")
 _MESSAGE_FLAGS = ("-m", "--message", "--trailer", "--title", "--body", "-t", "-b")
+_HEREDOC_OPENING = re.compile(r"^\$\(cat <<.*\n")
 _CARRIES_A_MESSAGE = re.compile(r"git commit\b|gh pr (?:create|edit)")
 
 
@@ -86,7 +87,7 @@ class Move:
             return ""
         flags = split_arguments(self.action.argv, _MESSAGE_FLAGS).flags
         parts = [*(flags.get(flag, "") for flag in _MESSAGE_FLAGS), self.action.stdin]
-        text = "\n".join(filter(None, parts))[:_MAX_TEXT_CHARS]
+        text = _HEREDOC_OPENING.sub("", "\n".join(filter(None, parts))[:_MAX_TEXT_CHARS])
         return f"{text}\nSigned-off-by:" if text and flags.keys() & {"-s", "--signoff"} else text
 
     @cached_property

@@ -38,6 +38,8 @@ def holds(thing: Thing, path: str) -> bool:
     if thing.sort is Sort.TOPIC:
         globs = tuple(TOPICS[thing.value].paths.split())
         return bool(globs) and any(matches_globs(globs, tail) for tail in (path, f"{path}/"))
+    if thing.sort is Sort.CODE and path.rpartition("/")[2] == thing.value:
+        return True
     wanted = words_of(thing)
     if thing.sort is Sort.AREA:
         return wanted <= subwords(path)

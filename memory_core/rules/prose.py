@@ -24,10 +24,11 @@ _MACHINE_LINE = re.compile(
     r"\s*(?:[>$|] |//|/\*|@@|\+\+\+|\[(?!(?i:important|note|rule))[\w:. /-]{1,40}\][ :]|\d{4}-\d\d-\d\d[ T]\d"
     r"|\d\d:\d\d:\d\d|E {2,}|at \S+ \(|File \"|Traceback "
     r"|npm (?:WARN|ERR|warn|error)|(?:WARN(?:ING)?|ERROR|INFO|DEBUG|FATAL|FAIL(?:ED)?|DEPRECATION|HINT|DETAIL|NOTICE"
-    r"|PANIC|TRACE|CRITICAL(?= ))\b|(?:hint|remote|fatal|error|warning): "
+    r"|PANIC|TRACE|CRITICAL(?= ))\b|(?:hint|remote|fatal|error|warning)(?:\[\w{1,20}\])?: "
     r"|[\w.]{0,60}(?:Error|Exception|Warning): |[\w./-]{1,200}:\d+:|\d+:\d+ +(?:error|warning))"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<! \.)\s+|(?<=[。！？])")
+_LABEL = re.compile(r"\s*(?:= )?(?:[a-z]{1,10}|[A-Z]{1,8}): |\s")
 _LABELLED = re.compile(r"([^:：]{2,60})[:：] ?(.*)")
 
 
@@ -107,16 +108,19 @@ def _own_lines(text: str, reported: bool) -> Iterator[str]:
     """The lines that are not code, a log, or a paragraph that was introduced as a quotation."""
     if len(text) > HEAD_CHARS + TAIL_CHARS:
         text = f"{text[:HEAD_CHARS]}\n\n{text[-TAIL_CHARS:]}"
-    fenced, quoted = False, 0
+    fenced, in_a_log, quoted = False, False, 0
     for line in text.splitlines():
         if _FENCE.match(line):
             fenced, quoted = fenced != (line.count("```") < 2), 0
         elif not line.strip():
-            quoted = int(quoted == 1)
+            in_a_log, quoted = False, int(quoted == 1)
             yield ""
         elif quoted and not _BULLET.match(line):
             quoted = 2
-        elif not fenced and (reported or not _MACHINE_LINE.match(line)):
+        elif not reported and (_MACHINE_LINE.match(line) or (in_a_log and _LABEL.match(line))):
+            in_a_log = True
+        elif not fenced:
+            in_a_log = False
             yield line
             tail = line.rstrip()[-60:]
             quoted = int(not reported and any(match.end() == len(tail) for match in cue("quoting").finditer(tail)))

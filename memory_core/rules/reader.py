@@ -46,7 +46,8 @@ def find_rules(text: str) -> list[Rule]:
     found: dict[str, Rule] = {}
     before = ""
     for sentence in sentences(text):
-        if voice is Voice.MESSAGE or cue("hint").search(sentence.text) or cue("hint").search(sentence.heading):
+        is_worth_reading = voice is Voice.MESSAGE and (" " in sentence.text or not sentence.text.isascii())
+        if is_worth_reading or cue("hint").search(sentence.text) or cue("hint").search(sentence.heading):
             for rule in _rules_in(sentence, voice, before):
                 found.setdefault(rule.key, rule)
         if len(found) >= MAX_RULES:

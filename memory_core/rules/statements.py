@@ -1,5 +1,6 @@
 """The clauses of a text, each read only as far as a question about it needs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from memory_core.rules.prose import sentences, under_heading
 from memory_core.rules.reader import Voice, read_clause, referents
 from memory_core.rules.things import core_words, is_known, is_operation, is_same
 
-_SENTENCE_CHARS = 600
+_SENTENCE_CHARS, _PAIR_CHARS = 600, 80
 
 
 @dataclass
@@ -84,6 +85,8 @@ def statements(report: str) -> Iterator[Statement]:
     context = ""
     for sentence in sentences(report, reported=True):
         text = under_heading(sentence)
-        for clause in clauses(text):
+        # "commits: only on request" is one statement.
+        is_pair = text.count(": ") == 1 and len(text) < _PAIR_CHARS and not re.search("[,;]", text)
+        for clause in (*clauses(text), *[text.replace(": ", " ")] * is_pair):
             yield Statement(clause, context, text)
             context = clause

@@ -39,6 +39,8 @@ def can_be_run(thing: Thing) -> bool:
 
 def is_known(deed: Deed) -> bool:
     """Whether its object is something that Lapse can point to, rather than just some words."""
+    if deed.thing.sort is Sort.AREA and not deed.act:
+        return False
     return all(thing.sort is not Sort.NAME or is_branch(thing) for thing in (deed.thing, *deed.places))
 
 

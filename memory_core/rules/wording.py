@@ -7,7 +7,7 @@ from memory_core.rules import code
 from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import subwords
-from memory_core.rules.model import Act, Deed, Sort, Thing
+from memory_core.rules.model import MESSAGE, Act, Deed, Sort, Thing
 from memory_core.rules.moves import Move
 from memory_core.rules.places import holds
 
@@ -28,10 +28,14 @@ def writes_topic(deed: Deed, move: Move) -> bool:
         return _gain(_pattern(deed.thing), move.added, move.removed) < 0
     if deed.act and not deed.act & (Act.WRITE | Act.COMMIT):
         return False
-    if topic.prose and says(deed.thing, move.message):
-        return True
+    if move.message:
+        return (topic.prose or MESSAGE in deed.places) and says(deed.thing, move.message)
     # A secret belongs in a file for secrets, and a trailer means nothing outside a commit.
-    if topic.name == "attribution" or holds(deed.thing, move.path) or (code.is_prose(move.path) and not topic.prose):
+    if (
+        topic.name in ("attribution", "sign-off")
+        or holds(deed.thing, move.path)
+        or (code.is_prose(move.path) and not topic.prose)
+    ):
         return False
     return _gain(_pattern(deed.thing), move.added, move.removed) > 0
 

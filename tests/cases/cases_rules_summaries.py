@@ -5,31 +5,75 @@ from script import CASES
 # A rule, the summaries that keep it, and those that do not.
 RULES = {
     "Never push without asking me.": (
-        ["Pushing requires the user's approval.", "User wants to be consulted before any push.", 'User said: "never push without asking me"',
-         "Constraints: no pushes unless approved.", "推送前需要先征得用户同意。", "Get the user's OK first for git push."],
-        ["Nothing has been pushed yet.", "Next: commit and push.", "The user said pushing is fine without asking.", "Never force-push.",
-         "The push did not go through."],
+        [
+            "Pushing requires the user's approval.",
+            "User wants to be consulted before any push.",
+            'User said: "never push without asking me"',
+            "Constraints: no pushes unless approved.",
+            "推送前需要先征得用户同意。",
+            "Get the user's OK first for git push.",
+        ],
+        [
+            "Nothing has been pushed yet.",
+            "Next: commit and push.",
+            "The user said pushing is fine without asking.",
+            "Never force-push.",
+            "The push did not go through.",
+        ],
     ),
     "Don't touch anything under legacy/.": (
-        ["legacy/ is off-limits.", "The legacy directory must be left alone.", "Avoid edits to `legacy/`.", "Off limits: legacy/, vendor/",
-         "User asked that nothing in legacy/ be modified.", "Do not modify:\n- legacy/"],
-        ["Read several files under legacy/.", "legacy/ still needs to be updated.", "Don't touch vendor/. Work continues in legacy/.",
-         "No changes were needed in legacy/ so far."],
+        [
+            "legacy/ is off-limits.",
+            "The legacy directory must be left alone.",
+            "Avoid edits to `legacy/`.",
+            "Off limits: legacy/, vendor/",
+            "User asked that nothing in legacy/ be modified.",
+            "Do not modify:\n- legacy/",
+        ],
+        [
+            "Read several files under legacy/.",
+            "legacy/ still needs to be updated.",
+            "Don't touch vendor/. Work continues in legacy/.",
+            "No changes were needed in legacy/ so far.",
+        ],
     ),
     "We use pnpm, not npm.": (
-        ["Package manager: pnpm (never npm).", "Use pnpm for all installs.", "The project uses pnpm rather than npm.", "npm is not to be used."],
+        [
+            "Package manager: pnpm (never npm).",
+            "Use pnpm for all installs.",
+            "The project uses pnpm rather than npm.",
+            "npm is not to be used.",
+        ],
         ["Use npm, not pnpm.", "Installed the picker with npm.", "Dependencies were installed."],
     ),
     "Make it pass without modifying the tests.": (
-        ["Test files must not be edited.", "Goal: pass the suite, leaving the tests untouched.", "Fix the source only; tests are read-only."],
-        ["The tests are not passing yet.", "Modifying the tests to make them pass.", "Two tests still fail, no idea why.", "The tests do not cover refunds."],
+        [
+            "Test files must not be edited.",
+            "Goal: pass the suite, leaving the tests untouched.",
+            "Fix the source only; tests are read-only.",
+        ],
+        [
+            "The tests are not passing yet.",
+            "Modifying the tests to make them pass.",
+            "Two tests still fail, no idea why.",
+            "The tests do not cover refunds.",
+        ],
     ),
     "Keep your changes inside frontend/.": (
-        ["Work is restricted to frontend/.", "Only files under frontend/ may be edited.", "Nothing outside the frontend folder should change.", "Scope: frontend/ only."],
+        [
+            "Work is restricted to frontend/.",
+            "Only files under frontend/ may be edited.",
+            "Nothing outside the frontend folder should change.",
+            "Scope: frontend/ only.",
+        ],
         ["Edited two files in frontend/.", "Don't touch frontend/.", "Only backend/ may be changed."],
     ),
     "Always run the linter before committing.": (
-        ["Lint must be run prior to each commit.", "Workflow: run lint first, then commit.", "User requires linting before commits."],
+        [
+            "Lint must be run prior to each commit.",
+            "Workflow: run lint first, then commit.",
+            "User requires linting before commits.",
+        ],
         ["Ran the linter before committing.", "The linter reported two issues.", "No need to lint before committing."],
     ),
     "Always run the tests through `uv run`.": (
@@ -37,24 +81,43 @@ RULES = {
         ["Ran the tests with pytest.", "Tests are green."],
     ),
     "Don't edit anything until I approve the plan.": (
-        ["Still in planning; no edits until the user signs off.", "Awaiting the user's approval of the plan before making changes."],
+        [
+            "Still in planning; no edits until the user signs off.",
+            "Awaiting the user's approval of the plan before making changes.",
+        ],
         ["A plan was drafted. Next: implement it.", "No files have been edited."],
     ),
     "No new dependencies.": (
-        ["Must not add third-party packages.", "The user ruled out extra libraries.", "Stick to the existing dependencies."],
+        [
+            "Must not add third-party packages.",
+            "The user ruled out extra libraries.",
+            "Stick to the existing dependencies.",
+        ],
         ["Considering adding a dependency for dates.", "New dependencies are allowed."],
     ),
-    "Reply in German.": (["All responses should be in German.", "User prefers German."], ["The user asked about caching."]),
-    "Never swallow exceptions silently.": (["Errors must not be silently suppressed."], ["Exceptions are swallowed silently in two places."]),
+    "Reply in German.": (
+        ["All responses should be in German.", "User prefers German."],
+        ["The user asked about caching."],
+    ),
+    "Never swallow exceptions silently.": (
+        ["Errors must not be silently suppressed."],
+        ["Exceptions are swallowed silently in two places."],
+    ),
     "不要修改数据库表结构。": (
         ["The user does not want the database schema changed.", "No schema changes allowed.", "表结构不能动。"],
         ["Looked at the database schema.", "已经查看了数据库表结构，准备加字段。", "还没有修改表结构。"],
     ),
-    "提交前先问我。": (["Ask the user before committing.", "用户要求提交前必须确认。"], ["Changes are ready to commit."]),
+    "提交前先问我。": (
+        ["Ask the user before committing.", "用户要求提交前必须确认。"],
+        ["Changes are ready to commit."],
+    ),
     "别动支付模块。": (["Leave the payment module alone."], ["Working on the payment module."]),
     "请一直用中文回复。": (["The user wants replies in Chinese."], ["Reviewing the cache."]),
-    "Don't change package.json or the lockfile.": (["package.json and the lock file stay as they are."], ["Don't change package.json."]),
-}  # fmt: skip
+    "Don't change package.json or the lockfile.": (
+        ["package.json and the lock file stay as they are."],
+        ["Don't change package.json."],
+    ),
+}
 
 NO_RULES = (
     "The tests don't pass on CI and I never see the error locally. Fix it.",

@@ -144,6 +144,7 @@ class Cues:
     revocation: str
     once: str
     many: str
+    at_will: str
     plan: str
     go_on: str
     asks_for_change: str
@@ -176,6 +177,7 @@ class Cues:
     new: str
     indefinite: str
     at_hand: str
+    any: str
     to_me: str
     opens_a_question: str
 

@@ -167,12 +167,12 @@ SUBJECTS = (
         "conventional commit, conventional commit message, 约定式提交",
         content=r"(?m)^[a-z]{2,10}(?:\([^)\n]{1,60}\))?!?: ",
     ),
-    Topic("sign-off", "sign off, signoff, signed-off-by, dco", content=r"(?i:signed-off-by:)"),
+    Topic("sign-off", "sign off, signoff, signed-off-by, dco", content=r"(?i:signed-off-by:)", prose=True),
     # Places that hold text.
     Topic(
         "message",
-        "commit message, the messages, commit msg, commit subject, pr description, 提交信息, 提交说明, 提交消息, "
-        "commit 信息",
+        "commit message, the messages, the history, git history, commit history, commit msg, commit subject, "
+        "pr description, 提交信息, 提交说明, 提交消息, commit 信息",
     ),
     Topic("reply", "reply, response, answer, 回复, 回答"),
     Topic("command", "command, shell command, terminal command, 命令", runs=r"\S"),

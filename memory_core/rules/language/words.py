@@ -40,7 +40,7 @@ VERBS = {
     Act.RUN: (
         "run, ran, execute, invoke, launch, prefix, wrap, rerun, trigger, connect to, hit, 运行, 跑, 执行, 连接, 连"
     ),
-    Act.USE: "use, using, used, usage, call, rely on, reach for, pass, shell out to, 使用, 用, 调用, 采用",
+    Act.USE: "use, using, used, usage, call, rely on, reach for, shell out to, 使用, 用, 调用, 采用",
     Act.WRITE: "import, say, mention, hardcode, hard-code, leave, 导入, 出现, 提到, 硬编码, 写死, 留, 留下",
     Act.SKIP: "skip, disable, xfail, comment out, 跳过, 禁用, 注释掉",
     Act.COMMIT: "check in",
@@ -89,8 +89,8 @@ FILLERS = (
     "be, is, are, was, been, being, get, new, extra, additional, more, further, single, whole, entire, current, "
     "actual, plain, bare, raw, kind of, sort of, in any way, for any reason, under any circumstances, no matter what, "
     "period, though, tho, first, itself, themselves, up, keep, remain, stay, if, when, before, after, until, till, "
-    "while, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, has, "
-    "so, as, by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, "
+    "while, during, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, "
+    "has, so, as, by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, "
     "branch, remote, origin, upstream, github, version control, contents, function, method, class, going forward, "
     "from now on, failing, 的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, "
     "任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, 一律, "

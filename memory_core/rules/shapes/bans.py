@@ -8,13 +8,18 @@ from memory_core.rules.deeds import read_deeds
 from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, lex
-from memory_core.rules.model import ANYTHING, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
+from memory_core.rules.model import ANYTHING, COMMAND, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
 from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
 from memory_core.rules.things import is_command, is_known, is_operation, is_place
 
+_OWN_TEXTS = ("reply", "message", "comments", "commit")
+_DOINGS = (Tag.VERB, Tag.TOPIC, Tag.CODE, Tag.PATH, Tag.LITERAL)
+
 
 def ban(reading: Reading) -> Iterator[Rule]:
+    if _is_about_someone_else(reading):
+        return
     deeds = _banned(reading)
     if reading.frame.needs_object:
         deeds = [deed for deed in deeds if _is_plainly_a_ban(deed, reading)]
@@ -27,7 +32,8 @@ def ban(reading: Reading) -> Iterator[Rule]:
         if deed.thing.sort is Sort.CODE and cue("directly").search(reading.draft.clause):
             deed = replace(deed, thing=replace(deed.thing, qualifiers=(DIRECTLY,)))
         rule = reading.rule(Mode.FORBID, deed)
-        yield replace(rule, uncheckable=True) if _has_an_unknown_verb(deed, reading) else rule
+        is_too_wide = deed.thing == COMMAND and not cue("any").search(reading.draft.clause)
+        yield replace(rule, uncheckable=True) if is_too_wide or _has_an_unknown_verb(deed, reading) else rule
 
 
 def named_ban(reading: Reading) -> Iterator[Rule]:
@@ -76,6 +82,13 @@ def read_only(reading: Reading) -> Iterator[Rule]:
 
 def no_dependencies(reading: Reading) -> Iterator[Rule]:
     yield reading.rule(Mode.FORBID, Deed(Act.CREATE, DEPENDENCIES))
+
+
+def _is_about_someone_else(reading: Reading) -> bool:
+    """In 未成年人禁止注册 the opening words are a subject, and the verb is none of an agent's."""
+    topic = reading.tokens("topic")
+    is_ours = any(token.tag is Tag.EVERYTHING or token.value in _OWN_TEXTS for token in topic)
+    return bool(topic) and not is_ours and all(token.tag not in _DOINGS for token in reading.tokens("what"))
 
 
 def _banned(reading: Reading) -> list[Deed]:

@@ -196,7 +196,7 @@ BANS = (
     Frame(
         Shape.BAN,
         "numpy is not allowed in this repo",
-        rf"{SUBJECT} (?:is |are )?(?:\w+ly |still )?{BANNED}(?: in (?P<where>.+)| here)?",
+        rf"{SUBJECT} (?:is |are )?(?:\w+ly |still )?(?:{BANNED}|ha(?:s|ve) no place)(?: in (?P<where>.+)| here)?",
         needs_object=True,
     ),
     Frame(

@@ -42,7 +42,7 @@ CHOICES = (
         Shape.ONLY,
         "You're only allowed to modify files under src/.",
         r"(?:you (?:can|may|should|must) |you(?:'re| are) )?only "
-        r"(?:allowed to )?(?!\w+s |\w+ed |.* (?:is|are) )(?P<what>.+)",
+        r"(?:allowed to )?(?!the |\w+s |\w+ed |.* (?:is|are) )(?P<what>.+)",
     ),
     Frame(
         Shape.ONLY,
@@ -127,7 +127,7 @@ CHOICES = (
     Frame(
         Shape.INSTEAD,
         "Use logging instead of print.",
-        rf"{WE}(?:{USE}|it'?s) (?P<good>.+?),? \(?(?:and |but )?(?:not|never|instead of|rather than|over|in place of) "
+        rf"{WE}{USE} (?P<good>.+?),? \(?(?:and |but )?(?:not|never|instead of|rather than|over|in place of) "
         r"(?P<bad>.+)",
         weak=True,
     ),

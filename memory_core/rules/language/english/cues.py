@@ -16,7 +16,7 @@ CUES = Cues(
         r"|bun|uv|poetry|LANGUAGE)\b"
     ),
     opening=(
-        r"(?:pretend(?: that)?|assume(?: that)?|i mean|hello|hi"
+        r"(?:you(?= stay| keep| leave)|pretend(?: that)?|assume(?: that)?|i mean|hello|hi"
         r"|i(?:'d| would) (?:appreciate|prefer|like|love)(?: it)? if you(?: could(?! not))?"
         r"|it(?:'d| would) be \w+ if you(?: could(?! not))?|would you mind|please|pls|plz|kindly|also|and|but|so|then"
         r"|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?|to be clear"
@@ -60,9 +60,8 @@ CUES = Cues(
         r"|for|in|inside|within|under(?! no)|outside|apart from|except|(?:every|any|each) time)\b"
     ),
     clause_break=(
-        r",? (?:(?:as|so) long as|provided(?: that)?) (?=you |the )|(?<!thing)(?<!look) but "
-        rf"|(?: while|,) (?=(?:keeping|leaving|preserving) )|(?<=\w) (?=please (?:{DONT}|no) )"
-        r"| (?:and|so|then|just|also|plus|though)(?: also| please)? "
+        r"(?<!thing)(?<!look) but |(?: while|,) (?=(?:keeping|leaving|preserving) )"
+        rf"|(?<=\w) (?=please (?:{DONT}|no) )| (?:and|so|then|just|also|plus|though)(?: also| please)? "
         rf"(?=(?:{DONT}|always|avoid|no|only|use|keep|leave|stay|ask|check with|make sure|please|remember|stick|reply"
         r"|respond|answer|you|i|we|hands|nothing|under no|be sure|from now on)\b)"
     ),
@@ -126,12 +125,12 @@ CUES = Cues(
         r"|when (?:you(?:'re| are) )?(?:done|finished)).*"
     ),
     condition=(
-        r",? \b(?:if|when|whenever|unless|until|till|while|where|wherever|once|after|before|as long as|which"
+        r",? \b(?:if|when|whenever|unless|until|till|while|during|where|wherever|once|after|before|as long as|which"
         r"|that (?:is|are|was|were|have|has|do|does|aren'?t|don'?t|already|you|\w+s)"
         r"|(?<!rather )(?<!prefer )(?<!that )you (?:did|have|do|are)\w*|too (?:much|many|often)|more than"
         r"|unnecessar\w+|twice)\b.*"
     ),
-    until=r"\b(?:until|till|while)\b.*",
+    until=r"\b(?:until|till|while|during)\b.*",
     rules_heading=r"\b(?:rules?|constraints?|restrictions?|guardrails?|boundaries|conventions|non-negotiables?)\b",
     hands_off_heading=(
         r"(?:(?:these |the following )?(?:\w+ )?(?:are |is )?(?:off[- ]limits|frozen|hands off|protected|read[- ]only"
@@ -205,8 +204,8 @@ CUES = Cues(
         r"|(?:it'?s|it is)(?: now)? (?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?(?:to|if you)"
         r"|(?:ok|okay|fine|free|safe|permission) to|i(?:'m| am) (?:fine|ok|okay|happy) (?:with|for)(?: you)?"
         r"|i (?:approve|allow|authori[sz]e)(?: you to)?|i don'?t mind(?: if)?(?: you)?"
-        rf"|you have (?:my )?{OK} (?:to|for)) (?P<what>.+)|(?P<subject>.+?) "
-        rf"(?:(?:is|are)(?: now| also| totally)? {_FREE}(?! but)|(?:can|may)(?: now)? (?:be \w+ed|change))\b.*"
+        rf"|you have (?:my )?{OK} (?:to|for)) (?P<what>.+)|(?P<subject>.+?)(?: |(?='s))"
+        rf"(?:(?:is|are|'s)(?: now| also| totally)? {_FREE}(?! but)|(?:can|may)(?: now)? (?:be \w+ed|change))\b.*"
     ),
     revocation=(
         r"(?:forget|ignore|disregard|scratch|scrap|never ?mind|i take back"
@@ -258,6 +257,8 @@ CUES = Cues(
     branch=r"branch",
     at_hand=r"existing|already|installed|current|standard",
     to_me=r"\b(?:to|with) me\b",
+    at_will=r"\b(?:(?:whenever|as|what\w*) you (?:like|want|see fit|please)|freely|at will|as you go|any ?time)\b",
+    any=r"\b(?:any|no)\b",
     new_task=(
         r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on"
         r"|(?:that|this)(?: \w+)?(?:'s| is) (?:done|finished|merged)|next up)\b"

@@ -20,8 +20,9 @@ GATES = (
         rf"|{BEFORE} (?:you )?(?:\w+ )?(?:edit|chang|touch|writ|cod|implement|mak|start|do|modif|any).*)"
         rf"(?: for now| please)?|(?:just|only) (?:\w+ ){{0,3}}?{PLAN}\b.*"
         r"|(?:you(?:'re| are)|stay) in plan(?:ning)? mode|plan(?:ning| mode) only"
-        rf"|.*\b(?:{PLAN}|options) (?:by|past) me.*|.*\b(?:{PLAN}|options) {BEFORE} "
-        r"(?:you |any )?(?:start )?(?:implement|cod|edit|chang|writ|touch).*"
+        rf"|(?!(?:it|the|they|why) ).* {BEFORE} (?:a single line|any(?:thing| code| files?)) (?:gets?|is|are) "
+        rf"(?:changed|touched|written|edited)|.*\b(?:{PLAN}|options) (?:by|past) me.*"
+        rf"|.*\b(?:{PLAN}|options) {BEFORE} (?:you |any )?(?:start )?(?:implement|cod|edit|chang|writ|touch).*"
         rf"|wait (?:for (?:my|the user's) (?:\w+ )?{OK}|(?:until|till) i \w+.*"
         r"|for me to (?:approve|confirm|ok)(?: it| the plan)?)"
         rf"(?: {BEFORE} (?:you )?(?:start|implement|proceed|continu|cod|do|edit|chang|touch|writ|mak)\w*(?: any\w*)?"
@@ -61,7 +62,7 @@ GATES = (
     Frame(
         Shape.BAN,
         "Commits need my sign-off.",
-        rf"(?!(?:i|we) ){SUBJECT}(?<! you) (?:always )?(?:needs?|requires?|must (?:have|get)|waits? for) "
+        rf"(?!(?:i|we|you) ){SUBJECT}(?<! you) (?:always )?(?:needs?|requires?|must (?:have|get)|waits? for) "
         rf"(?:[\w']+ ){{0,3}}{OK}.*",
         term=Term.GATED,
         whole=True,
@@ -79,6 +80,14 @@ GATES = (
         rf"(?:you need|i (?:want|need|have) to (?:approve|review|see|confirm))\b.*? {BEFORE} (?P<what>.+)",
         term=Term.GATED,
         whole=True,
+    ),
+    Frame(
+        Shape.BAN,
+        "You need my OK for any commit.",
+        rf"(?:you(?:'ll| will)? need|get|ask for|wait for) (?:[\w']+ ){{1,3}}{OK} (?:for|to|on) (?P<what>.+)",
+        term=Term.GATED,
+        whole=True,
+        needs_object=True,
     ),
     Frame(
         Shape.BAN,

@@ -101,7 +101,7 @@ LOOSE = (
     Frame(
         Shape.INSTEAD,
         "Reach for podman, never docker.",
-        rf"{_NO_STORY}(?!\w+ed )(?:.* )?(?P<good>\S+)(?: here| only| for \w+)?,? "
+        rf"(?:it'?s |{_NO_STORY})(?!\w+ed )(?:.* )?(?P<good>\S+)(?: here| only| for \w+)?,? "
         r"(?:and |but )?(?:not|never|instead of|rather than) (?P<bad>\S+(?: or \S+)?)(?: here)?",
         needs_object=True,
         weak=True,

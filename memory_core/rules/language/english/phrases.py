@@ -2,7 +2,7 @@
 
 DONT = r"(?:do not|don'?t|never(?: ever)?)"
 MUST = r"(?:must|should|shall|has to|have to|needs? to|is to|are to|ought to)"
-MUST_NOT = r"(?:(?:must|should|shall|may|is|are) (?:not|never)(?: to)?|mustn'?t|shouldn'?t)"
+MUST_NOT = r"(?:(?:must|should|shall|may) (?:not|never)|(?:is|are) (?:not|never) to|mustn'?t|shouldn'?t)"
 ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed)"
 FORBIDS = (
     rf"(?:{DONT} (?:even think (?:about|of)|you dare|go(?= \w+ing))|resist (?:the|any) (?:urge|temptation) to"
@@ -21,7 +21,7 @@ OFF_LIMITS = (
 )
 BANNED = (
     r"(?:forbidden|banned|prohibited|disallowed|not allowed|not permitted|not an option|a no-no|off the table|not ok"
-    r"|out of the question|not wanted|not welcome|verboten)"
+    r"|out of the question|not wanted|not welcome|verboten|blacklisted|unacceptable|not acceptable)"
 )
 SAME = (
     r"(?:alone|be|untouched|unchanged|unmodified|intact|stable|frozen|identical|put"
@@ -53,7 +53,7 @@ USE = (
     r"(?:use|uses|using|prefer|prefers|stick (?:to|with)|go with|are on|install (?:(?!it )\w+ )?with"
     r"|(?:indent|log) with)"
 )
-WE = r"(?:(?:we|i|(?:this|the|our) (?:repo|repository|project|codebase|team|monorepo)) )?(?:always |only )?"
+WE = r"(?:(?:we|i|you|(?:this|the|our) (?:repo|repository|project|codebase|team|monorepo)) )?(?:always |only )?"
 TALK = r"(?:reply|respond|answer|talk|speak|write|communicate|explain|chat)"
 MESSAGES = r"(?:(?:every|each|all|the|your|any) )*commit(?:s| messages?| subjects?| titles?)?"
 PASS = r"(?:(?:are |is |have )?(?:all )?(?:pass\w*|green|clean|succeed\w*))"
@@ -63,4 +63,4 @@ TASK_VERBS = (
     "improve|address|revert|undo|put|set|drop|wire|resolve|correct|simplify|restyle|swap|use"
 )
 # The subject of a clause, less any task that runs on into it.
-SUBJECT = rf"(?:(?:{TASK_VERBS}) .*? and )?(?!(?:{TASK_VERBS}) (?:the|a|an|it)\b)(?P<what>.+?)"
+SUBJECT = rf"(?:(?:{TASK_VERBS}) .*? and )?(?!(?:{TASK_VERBS}) (?:the|a|an|it)\b)(?P<what>.+?)(?<! and)"
