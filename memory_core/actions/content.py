@@ -2,8 +2,12 @@
 
 import re
 
+from xxhash import xxh3_64_digest
+
 from memory_core.errors import BadInput
 from memory_core.jsonio import loads
+
+HASH_BYTES = 8
 
 _HEAD_CHARS = 600
 _HEADER = re.compile(
@@ -11,14 +15,14 @@ _HEADER = re.compile(
     r"|Total output lines|Command|Directory)\b[^\n]*\n)+Output: ?\n?(?:\n(?=\{))?"
     r"|(?:OBSERVATION:|<returncode>-?\d+</returncode>\n<output>)\n|Output: "
 )
-_FOOTERS = (
-    "\n<system-reminder>", "\n[The command completed with", "\n[Current working directory", "\n(Open file: ",
-    "\n[Command finished with", "\nShell cwd was reset", "\nProcess Group PGID", "</output>",
-)  # fmt: skip
+_FOOTER = re.compile(
+    r"\n(?:<system-reminder>|\[(?:The command completed with|Current working directory|Command finished with)"
+    r"|\(Open file: |Shell cwd was reset|Process Group PGID)"
+)
 _FOOTER_CHARS = 2_000
 _CLOCK_EDGE_CHARS = 200
 _NUMBER = r"[ \t]{0,8}(\d{1,7})(?:\t|→|: ?| ?\| ?|$)"
-_TWO_NUMBERED_LINES = re.compile(rf"^{_NUMBER}[^\n]*\n(?={_NUMBER})", re.MULTILINE)
+_TWO_NUMBERED_LINES = re.compile(rf"\n{_NUMBER}[^\n]*\n(?={_NUMBER})", re.MULTILINE)
 _ONE_NUMBERED_LINE = re.compile(r" {2,5}\d{1,4}[\t→]")
 _NUMBERED_LINE = re.compile(r"\n[ \t]{0,8}\d{1,7}(?:\t|→|: ?| ?\| ?|(?=\n))([^\n]*)")
 _CLOCK = re.compile(
@@ -26,7 +30,7 @@ _CLOCK = re.compile(
     r"|\d(?<![\w.]\d)(?:\d{0,8}(?:\.\d{1,9})?(?:h|m(?=\d)))?(?:\d{1,2}m)?\d{0,8}(?:[.:]\d{1,9})? ?"
     r"(?:[mµun]?s|sec(?:ond)?s?|min(?:ute)?s?|milliseconds|秒|毫秒)(?![A-Za-z0-9])"
 )
-_TIMED_FIELD = re.compile(r"""((?:[Tt]ime|[Dd]uration|[Ee]lapsed|[Tt]ook)\w{0,12}["']?[:= ]{1,3})\d[\d.:]{0,20}""")
+_TIMED_FIELD = re.compile(r"""([TtDdEe](?:ime|ook|uration|lapsed)\w{0,12}["']?[:= ]{1,3})\d[\d.:]{0,20}""")
 
 
 def payload(text: str) -> str:
@@ -36,13 +40,14 @@ def payload(text: str) -> str:
     if text.startswith("{") and '"output"' in text[:_HEAD_CHARS]:
         text = _output_field(text)
     start = max(0, len(text) - _FOOTER_CHARS)
-    ends = [at for footer in _FOOTERS if (at := text.find(footer, start)) >= 0]
-    return text[: min(ends)] if ends else text
+    if footer := _FOOTER.search(text, start):
+        text = text[: footer.start()]
+    return text[:end] if (end := text.find("</output>", start)) >= 0 else text
 
 
 def without_line_numbers(text: str) -> str:
     """A listing's own lines. Where they are numbered, the lines without a number are the tool's remarks."""
-    pair = _TWO_NUMBERED_LINES.search(text, 0, _HEAD_CHARS)
+    pair = _TWO_NUMBERED_LINES.search(f"\n{text[:_HEAD_CHARS]}")
     if (pair and int(pair[2]) == int(pair[1]) + 1) or _ONE_NUMBERED_LINE.match(text):
         return "\n".join(_NUMBERED_LINE.findall(f"\n{text}\n"))
     return text
@@ -62,6 +67,11 @@ def has_clocks(text: str) -> bool:
 def without_clocks(text: str) -> str:
     """Clock times and durations become `#`."""
     return _TIMED_FIELD.sub(r"\1#", _CLOCK.sub("#", text))
+
+
+def hash_lines(lines: list[bytes]) -> bytes:
+    """The hashes of the lines that are not blank, end to end, so that a run of lines is found like a substring."""
+    return b"".join(map(xxh3_64_digest, filter(None, map(bytes.rstrip, lines))))
 
 
 def _output_field(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from memory_core.actions.argv import launched
 from memory_core.actions.model import Action, Effect
@@ -53,7 +54,7 @@ _COMMANDS = (
     (Effect.CHANGE, r".* --(?:fix|write)\b|gofmt .*-w |(?:\S+ ){1,2}(?:format|fmt|generate|clean|restart|up|down) "),
     (Effect.CHANGE, r"(?:\S+ ){1,2}(?:migrate|makemigrations|apply|start|stop|merge|close|edit|delete) "),
 )
-_COMMAND_PATTERNS = [(effect, re.compile(pattern, re.DOTALL)) for effect, pattern in _COMMANDS]
+_COMMAND = re.compile("|".join(f"({pattern})" for _, pattern in _COMMANDS), re.DOTALL)
 
 _LOOKING = "get list read fetch search find query lookup look show view describe grep glob retrieve load browse inspect"
 # Words in a tool's name. An entry with two sets needs a word from each.
@@ -93,8 +94,8 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def of_command(argv: Sequence[str]) -> Effect:
-    line = launched(argv)
-    return next((effect for effect, pattern in _COMMAND_PATTERNS if pattern.match(line)), Effect.RUN)
+    row = _COMMAND.match(launched(argv))
+    return _COMMANDS[row.lastindex - 1][0] if row and row.lastindex else Effect.RUN
 
 
 def changes_files(action: Action) -> bool:
@@ -115,6 +116,11 @@ def of_tool(name: str, arguments: Json) -> Effect:
         return Effect.NONE
     if _INSERTION.match(str(arguments.get("query") or arguments.get("sql"))):
         return Effect.SIDE_EFFECT
+    return _of_name(own_name(name))
+
+
+@lru_cache(maxsize=1_024)
+def _of_name(name: str) -> Effect:
     words = name_words(name)
     return next((effect for effect, one, two in _TOOL_SETS if words & one and (not two or words & two)), Effect.FETCH)
 

@@ -60,10 +60,9 @@ class Interpreter:
     def actions(self, name: str, arguments: Json) -> tuple[Action, ...]:
         script = arguments.get("input")
         if name == "exec" and isinstance(script, str) and javascript.is_script(script):
-            calls = list(javascript.tool_calls(script))
-        else:
-            calls = [(name, arguments)]
-        return tuple(action for call in calls for action in self._one_call(*call)) or (Action(Verb.OTHER),)
+            calls = javascript.tool_calls(script)
+            return tuple(action for call in calls for action in self._one_call(*call)) or (Action(Verb.OTHER),)
+        return tuple(self._one_call(name, arguments))
 
     def _one_call(self, name: str, arguments: Json) -> list[Action]:
         tool = find_tool(name, arguments, self._own)
@@ -144,12 +143,16 @@ class Interpreter:
 def _lines(fields: Fields) -> tuple[int, int] | None:
     start, end = [*_numbers(fields.get("range")), None, None][:2]
     if end is None:
-        start, end, count = (next(iter(_numbers(fields.get(name))), None) for name in ("start", "end", "count"))
+        start, end, count = _number(fields.get("start")), _number(fields.get("end")), _number(fields.get("count"))
         if end is None and count:
             end = (start or 1) + count - 1
     if not start and end is None:
         return None
     return start or 1, end if end and end > 0 else END
+
+
+def _number(value: Any) -> int | None:
+    return None if value is None else next(iter(_numbers(value)), None)
 
 
 def _numbers(value: Any) -> list[int]:

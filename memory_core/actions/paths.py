@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 # Where sandboxes keep the repository.
 _USUAL_ROOT = re.compile(r"/(?:repo|testbed|project|workspaces/[^/]+)(?=/|$)")
@@ -22,7 +23,12 @@ def is_under(path: str, folder: str) -> bool:
 
 
 def join(folder: str, path: str) -> str:
-    path = path[:_MAX_PATH_CHARS].strip().removeprefix("file://")
+    return _join(folder[:_MAX_PATH_CHARS], path[:_MAX_PATH_CHARS])
+
+
+@lru_cache(maxsize=1_024)
+def _join(folder: str, path: str) -> str:
+    path = path.strip().removeprefix("file://")
     if _DRIVE.match(path):
         path = path[0].upper() + path[1:]
     path = path.replace("\\", "/")

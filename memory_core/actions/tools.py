@@ -100,9 +100,12 @@ class Fields:
         self._values = {plain(key[:200]): value for key, value in arguments.items() if value is not None}
 
     def get(self, field: str) -> Any:
-        own = getattr(self.tool, field, "")
-        names = (plain(own),) if own else _ALIASES[field]
-        return next((self._values[name] for name in names if name in self._values), None)
+        if own := getattr(self.tool, field, ""):
+            return self._values.get(plain(own))
+        for name in _ALIASES[field]:
+            if name in self._values:
+                return self._values[name]
+        return None
 
     def text(self, field: str) -> str | None:
         value = self.get(field)

@@ -7,6 +7,8 @@ from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.findings import Evidence, Finding, Severity
 from memory_core.window.timeline import Turn
 
+_RETOLD_GROWTH = 1.25
+
 
 class Account(NamedTuple):
     title: str
@@ -30,16 +32,17 @@ class Condition(LastingDetector):
         self._finding: Finding | None = None
         self._clear_turns = 0
 
-    def holds(self, turn: Turn, severity: Severity, tell: Callable[[], Account]) -> None:
-        """The story is told when the condition begins, and again if it grows more severe."""
+    def holds(self, turn: Turn, severity: Severity, tell: Callable[[], Account], tokens: int = 0) -> None:
+        """The story is told when the condition begins, and again if it grows more severe or costs far more `tokens`."""
         finding, self._clear_turns = self._finding, 0
         if finding is None:
             title, evidence, remedy, tokens = tell()
             self._finding = self.report(turn, "", severity, title, evidence, remedy, tokens=tokens)
             return
-        if severity is not finding.severity and severity.rank > finding.severity.rank:
+        is_more_severe = severity is not finding.severity and severity.rank > finding.severity.rank
+        if is_more_severe or tokens > _RETOLD_GROWTH * finding.tokens:
             finding.title, evidence, finding.remedy, finding.tokens = tell()
-            finding.severity, finding.evidence = severity, list(evidence)
+            finding.severity, finding.evidence = severity if is_more_severe else finding.severity, list(evidence)
         self.prolong(finding, turn)
 
     def is_clear(self) -> None:

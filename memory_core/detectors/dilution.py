@@ -1,12 +1,12 @@
 """A window that holds the same content several times."""
 
-from array import array
 from dataclasses import dataclass, field
-from zlib import crc32
+from heapq import nsmallest
 
-from memory_core.actions.content import has_clocks, without_clocks, without_line_numbers
+from memory_core.actions.content import HASH_BYTES, has_clocks, hash_lines, without_clocks, without_line_numbers
 from memory_core.detectors.base import Casebook
 from memory_core.detectors.condition import Account, Condition
+from memory_core.detectors.fetches.log import FetchLog
 from memory_core.detectors.findings import Evidence, Part
 from memory_core.detectors.story import name_of
 from memory_core.text import one_line, short_count
@@ -18,21 +18,21 @@ _MIN_TOKENS = 30
 _MIN_LINES = 10
 # A larger block is known by its two ends.
 _EDGE_CHARS = 100_000
+_MAX_LINES = 5_000
 # Blocks that are much alike nearly always share one of their few smallest hashes.
 _KEYS = 4
 
 
 @dataclass(slots=True, eq=False)
 class _Copies:
-    pieces: "array[int]"
+    # The hashes of the first copy's pieces, and how many of them differ.
+    hashes: bytes
+    size: int
     keys: list[int]
     stays: dict[Stay, None] = field(default_factory=dict)
     tokens: int = 0
-
-    @property
-    def waste(self) -> int:
-        """All but the newest copy."""
-        return self.tokens - next(reversed(self.stays)).block.tokens if self.stays else 0
+    # The tokens of all but the newest copy.
+    waste: int = 0
 
 
 class Dilution(Condition):
@@ -40,6 +40,7 @@ class Dilution(Condition):
 
     def __init__(self, book: Casebook) -> None:
         super().__init__(book)
+        self._fetches = book.shared(FetchLog)
         self._by_key: dict[int, _Copies] = {}
         self._by_stay: dict[Stay, _Copies] = {}
         self._waste = 0
@@ -54,35 +55,39 @@ class Dilution(Condition):
         turn, limits = change.turn, self.thresholds
         whole = max(turn.counted, turn.tokens, 1)
         if self._waste >= max(limits.dilution_min_tokens, limits.dilution_share * whole, 1):
-            self.holds(turn, self.by_crowding(turn), lambda: self._account(self._waste / whole))
+            self.holds(turn, self.by_crowding(turn), lambda: self._account(self._waste / whole), self._waste)
         else:
             self.is_clear()
 
     def _add(self, stay: Stay) -> None:
-        pieces = _pieces(stay)
-        keys = sorted(pieces)[:_KEYS]
+        fetch = self._fetches.fetch_in(stay)
+        hashes = fetch.lines if fetch and _MIN_LINES <= fetch.size <= _MAX_LINES else _hash_pieces(stay)
+        pieces = set(_numbers(hashes))
+        keys = nsmallest(_KEYS, pieces)
         candidates = dict.fromkeys(self._by_key[key] for key in keys if key in self._by_key)
         copies = next((copies for copies in candidates if self._is_alike(pieces, copies)), None)
-        copies = self._by_stay[stay] = copies or _Copies(array("I", pieces), keys)
+        copies = self._by_stay[stay] = copies or _Copies(hashes, len(pieces), keys)
         self._by_key.update(dict.fromkeys(copies.keys, copies))
-        self._waste -= copies.waste
         copies.stays[stay] = None
-        copies.tokens += stay.block.tokens
-        self._waste += copies.waste
+        self._recount(copies, stay.block.tokens)
 
     def _remove(self, stay: Stay) -> None:
         copies = self._by_stay.pop(stay)
-        self._waste -= copies.waste
         del copies.stays[stay]
-        copies.tokens -= stay.block.tokens
-        self._waste += copies.waste
+        self._recount(copies, -stay.block.tokens)
         for key in () if copies.stays else copies.keys:
             if self._by_key.get(key) is copies:
                 del self._by_key[key]
 
+    def _recount(self, copies: _Copies, added_tokens: int) -> None:
+        copies.tokens += added_tokens
+        waste = copies.tokens - next(reversed(copies.stays)).block.tokens if copies.stays else 0
+        self._waste += waste - copies.waste
+        copies.waste = waste
+
     def _is_alike(self, pieces: set[int], copies: _Copies) -> bool:
-        needed = self.thresholds.dilution_similarity * max(len(pieces), len(copies.pieces))
-        return min(len(pieces), len(copies.pieces)) >= needed and len(pieces.intersection(copies.pieces)) >= needed
+        needed = self.thresholds.dilution_similarity * max(len(pieces), copies.size)
+        return min(len(pieces), copies.size) >= needed and len(pieces.intersection(_numbers(copies.hashes))) >= needed
 
     def _account(self, share: float) -> Account:
         worst = sorted(dict.fromkeys(self._by_stay.values()), key=lambda copies: -copies.waste)[:3]
@@ -107,7 +112,11 @@ class Dilution(Condition):
         )
 
 
-def _pieces(stay: Stay) -> set[int]:
+def _numbers(hashes: bytes) -> memoryview:
+    return memoryview(hashes).cast("q")
+
+
+def _hash_pieces(stay: Stay) -> bytes:
     """The hashes of a block's lines or, where it has few, of its runs of three words."""
     block, text = stay.block, stay.block.text
     if len(text) > 2 * _EDGE_CHARS:
@@ -121,4 +130,4 @@ def _pieces(stay: Stay) -> set[int]:
     if len(lines) < _MIN_LINES:
         words = data.replace("。".encode(), b" ").replace("，".encode(), b" ").split()
         lines = list(map(b" ".join, zip(words, words[1:], words[2:], strict=False))) or [data]
-    return set(map(crc32, filter(None, lines))) or {0}
+    return hash_lines(lines) or bytes(HASH_BYTES)

@@ -82,7 +82,8 @@ class Loop(LastingDetector):
         self._strays += 1
         if self._strays >= self._lap_calls or step.changed_paths:
             self._finding = None
-        if (laps := self._laps()) and self._is_stuck(laps, step):
+        is_frequent = [other.signature for other in self._steps].count(step.signature) >= self._repeats
+        if is_frequent and (laps := self._laps()) and self._is_stuck(laps, step):
             self._raise(laps, step)
 
     def _laps(self) -> list[list[_Step]]:

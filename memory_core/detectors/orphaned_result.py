@@ -27,6 +27,8 @@ class OrphanedResult(LastingDetector):
 
     def on_window(self, change: Change) -> None:
         single = self._single_halves(change)
+        if not (single or self._waiting or self._orphans):
+            return
         orphans = [stay for stay in single if stay not in self._orphans and not _is_unanswered(stay)]
         self._waiting.update(stay for stay in single if stay not in self._orphans and _is_unanswered(stay))
         if self._waiting:
@@ -94,11 +96,12 @@ class OrphanedResult(LastingDetector):
 def _unmatched(halves: list[Stay]) -> list[Stay]:
     """Ids may be reused from round to round, so only a surplus counts."""
     calls = [stay for stay in halves if stay.block.kind is Kind.CALL]
+    if 2 * len(calls) == len(halves):
+        return []
     results = [stay for stay in halves if stay.block.kind is Kind.RESULT]
-    surplus = abs(len(calls) - len(results))
     more, fewer = (calls, results) if len(calls) > len(results) else (results, calls)
-    partners = {stay.call for stay in fewer if stay.call} if surplus else set()
-    return sorted(more, key=lambda stay: stay.call in partners)[:surplus] if surplus else []
+    partners = {stay.call for stay in fewer if stay.call}
+    return sorted(more, key=lambda stay: stay.call in partners)[: len(more) - len(fewer)]
 
 
 def _goes_on_after(text: Stay, call: Stay) -> bool:

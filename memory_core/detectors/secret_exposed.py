@@ -26,21 +26,24 @@ class SecretExposed(LastingDetector):
         self._in_view: Counter[str] = Counter()
 
     def on_window(self, change: Change) -> None:
-        holders = {stay: found for stay in change.entered if (found := _secrets(stay))}
+        if holders := {stay: _secrets(stay) for stay in change.entered if PLACEHOLDER.search(stay.block.text)}:
+            self._admit(holders, change.turn)
+        if self._in_view:
+            self._in_view -= Counter(id for stay in change.left for id in self._findings_in.pop(stay, ()))
+        for finding_id in self._in_view:
+            self.prolong(self.book.findings[finding_id], change.turn)
+
+    def _admit(self, holders: dict[Stay, dict[str, re.Match[str]]], turn: Turn) -> None:
         new: dict[str, tuple[Stay, re.Match[str]]] = {}
         for stay, secrets in holders.items():
             for placeholder, secret in secrets.items():
                 if placeholder not in self._finding_of:
                     new.setdefault(placeholder, (stay, secret))
         if new:
-            self._finding_of.update(dict.fromkeys(new, self._raise(change.turn, list(new.values())).id))
+            self._finding_of.update(dict.fromkeys(new, self._raise(turn, list(new.values())).id))
         for stay, secrets in holders.items():
             self._findings_in[stay] = {self._finding_of[placeholder] for placeholder in secrets}
             self._in_view.update(self._findings_in[stay])
-        if self._in_view:
-            self._in_view -= Counter(id for stay in change.left for id in self._findings_in.pop(stay, ()))
-        for finding_id in self._in_view:
-            self.prolong(self.book.findings[finding_id], change.turn)
 
     def _raise(self, turn: Turn, secrets: list[tuple[Stay, re.Match[str]]]) -> Finding:
         kinds = ", ".join(list(dict.fromkeys(secret[1] for _, secret in secrets))[:_SHOWN])

@@ -1,6 +1,6 @@
 """The words that findings share."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memory_core.actions.labels import entitle
 from memory_core.detectors.findings import Evidence, Part
@@ -18,8 +18,7 @@ _HOW_IT_LEFT = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Loss:
+class Loss(NamedTuple):
     """What a story needs of an eviction. It holds none of the evicted text, so it is cheap to keep."""
 
     cause: Eviction

@@ -31,6 +31,8 @@ def find_summaries(diff: Diff, reports: Sequence[Report]) -> list[Stay]:
     """The entering blocks that stand for what left: known by a mark, by a report, or by their place."""
     if marked := [stay for stay in diff.entered if stay.source is Source.SUMMARY]:
         return marked
+    if not diff.left and not reports:
+        return []
     texts = [stay for stay in diff.entered if stay.block.kind is Kind.TEXT and stay.block.mark is Mark.NONE]
     if reported := [report.summary.strip() for report in reports if report.summary.strip()]:
         # A system prompt that carries the summary is still the system prompt.
@@ -47,8 +49,8 @@ def opens_like_a_summary(text: str) -> bool:
 
 
 def _summary_by_place(diff: Diff, texts: list[Stay]) -> list[Stay]:
-    history = [stay for stay in diff.left if stay.source not in _STANDING]
-    if not history or not texts:
+    history = [stay for stay in diff.left if stay.source not in _STANDING] if texts else []
+    if not history:
         return []
     replaced = {stay.source for stay in diff.left}
     vacated = {_place(diff, stay) for stay in history}

@@ -45,7 +45,9 @@ class Tracker:
         anchor = next((stays[-1] for stays in self._backwards_from(shared) if stays), None)
         old, before, new = self.messages[shared:], self._stays[shared:], window[shared:]
         diff = Diff()
-        if start := _start_of_kept_run(old, new):
+        if not old:
+            now = self._append(new, anchor, turn, diff)
+        elif start := _start_of_kept_run(old, new):
             # After a trim most of the window has only shifted, so that run is compared as if it were one message.
             run = before[start:]
             ends = [run[0][0], run[-1][-1]]
@@ -60,8 +62,15 @@ class Tracker:
             self.by_source[stay.source] -= stay.block.tokens
         self.messages = window
         self._stays[shared:] = now
-        diff.latest_steps = self._latest_steps(diff)
+        if len(diff.appended) < len(diff.entered):
+            diff.latest_steps = self._latest_steps(diff)
         return diff
+
+    def _append(self, new: list[Message], anchor: Stay | None, turn: Turn, diff: Diff) -> list[list[Stay]]:
+        """The usual turn, at which the window only grows."""
+        now = [self._place(message, {}, turn, diff) for message in new]
+        diff.appended, diff.after, diff.last_kept = diff.entered, dict.fromkeys(diff.entered, anchor), anchor
+        return now
 
     def _compare(
         self,

@@ -67,6 +67,8 @@ class EditLog(Detector):
             self._describe(edit, swaps[edit.path], call)
 
     def on_window(self, change: Change) -> None:
+        if not self.latest:
+            return
         turn, eviction = change.turn.number, change.eviction
         touched, self._ended = self._ended, []
         for stay in change.entered:

@@ -9,10 +9,7 @@ from typing import NamedTuple
 TOKEN = re.compile(r"\d+(?:\.\d+)+|[A-Za-z0-9_]+|\S")
 _WORD_TOKEN = re.compile(r"[A-Za-z0-9_]+|\w")
 _MARK = re.compile(r"[^\w\s]")
-_WORD = re.compile(r"\w+")
-_FILLER = frozenset(
-    {"else", "end", "fi", "done", "pass", "try", "break", "return", "continue", "finally", "do", "then"}
-)
+_TELLING_WORD = re.compile(r"\b(?!(?:else|end|fi|done|pass|try|break|return|continue|finally|do|then)\b)\w")
 _CONTEXT_LINES = 3
 _LOOKAHEAD = 8
 _MIN_LIKENESS = 0.5
@@ -64,7 +61,7 @@ def plain_lines(text: str) -> list[str]:
 
 
 def is_telling(line: str) -> bool:
-    return any(word[0] not in _FILLER for word in _WORD.finditer(line))
+    return _TELLING_WORD.search(line) is not None
 
 
 class Tokens(NamedTuple):
@@ -140,19 +137,20 @@ def _paired(old: Sequence[str], new: Sequence[str], removed: range, added: range
             pairs[i] = come[taken - 1]
     paired = set(pairs.values())
     run = Run([old[i] for i in gone if i not in pairs], [new[j] for j in come if j not in paired])
+    before, after = _place(old, removed.start, removed.stop), _place(new, added.start, added.stop)
     for i in gone:
         if i in pairs:
             yield Swap(old[i], new[pairs[i]], run, _place(old, i, i + 1), _place(new, pairs[i], pairs[i] + 1))
         else:
-            yield Swap(old[i], "", run, _place(old, i, i + 1), _place(new, added.start, added.stop))
+            yield Swap(old[i], "", run, _place(old, i, i + 1), after)
     for j in come:
         if j not in paired:
-            yield Swap("", new[j], run, _place(old, removed.start, removed.stop), _place(new, j, j + 1))
+            yield Swap("", new[j], run, before, _place(new, j, j + 1))
 
 
 def _place(lines: Sequence[str], start: int, stop: int) -> Place:
-    above = reversed(lines[max(0, start - _CONTEXT_LINES) : start])
-    return Place(tuple(filter(is_telling, above)), tuple(filter(is_telling, lines[stop : stop + _CONTEXT_LINES])))
+    above, below = reversed(lines[max(0, start - _CONTEXT_LINES) : start]), lines[stop : stop + _CONTEXT_LINES]
+    return Place(tuple(filter(_TELLING_WORD.search, above)), tuple(filter(_TELLING_WORD.search, below)))
 
 
 def _is_among(line: str, others: tuple[str, ...]) -> bool:

@@ -1,15 +1,14 @@
 """A result that was fetched, kept as the hashes of its lines."""
 
-from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from memory_core.actions.content import HASH_BYTES
 from memory_core.detectors.findings import Evidence
 from memory_core.detectors.story import Loss
 
-_HASH_BYTES = array("q").itemsize
 # Two ranges of a file are laid over each other where this many lines agree.
-_OVERLAP_BYTES = 3 * _HASH_BYTES
+_OVERLAP_BYTES = 3 * HASH_BYTES
 
 
 @dataclass(slots=True, eq=False)
@@ -31,11 +30,7 @@ class Fetch:
 
     @property
     def size(self) -> int:
-        return len(self.lines) // _HASH_BYTES
-
-
-def hash_lines(lines: Iterable[str]) -> bytes:
-    return array("q", map(hash, filter(None, map(str.rstrip, lines)))).tobytes()
+        return len(self.lines) // HASH_BYTES
 
 
 def holders(fetch: Fetch, earlier: Iterable[Fetch]) -> list[tuple[Fetch, int]]:
@@ -45,8 +40,9 @@ def holders(fetch: Fetch, earlier: Iterable[Fetch]) -> list[tuple[Fetch, int]]:
     """
     held = bytearray(fetch.size)
     found = []
-    for other in sorted(earlier, key=_by_availability):
-        for start, end in () if other.is_void else _shared(fetch, other):
+    sharing = {other: runs for other in earlier if not other.is_void and (runs := _shared(fetch, other))}
+    for other in sorted(sharing, key=_by_availability):
+        for start, end in sharing[other]:
             if added := held.count(0, start, end):
                 held[start:end] = b"\1" * (end - start)
                 found.append((other, added))
@@ -62,10 +58,8 @@ def repeated_parts(fetch: Fetch, earlier: Iterable[Fetch]) -> list[tuple[Fetch, 
     return [(other, other.size) for other in sorted(lost, key=_by_availability)]
 
 
-def _are_apart(one: tuple[int, int] | None, other: tuple[int, int] | None) -> bool:
-    if not one or not other or min(one[0], other[0]) < 0:
-        return False
-    return one[1] < other[0] or other[1] < one[0]
+def _are_apart(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    return min(one[0], other[0]) >= 0 and (one[1] < other[0] or other[1] < one[0])
 
 
 def _by_availability(fetch: Fetch) -> tuple[bool, int]:
@@ -75,7 +69,7 @@ def _by_availability(fetch: Fetch) -> tuple[bool, int]:
 def _shared(fetch: Fetch, other: Fetch) -> list[tuple[int, int]]:
     """The runs of this fetch's lines that the other held."""
     new, old = fetch.lines, other.lines
-    if _are_apart(fetch.span, other.span):
+    if fetch.span and other.span and _are_apart(fetch.span, other.span):
         return []
     if new == old:
         return [(0, fetch.size)]
@@ -92,4 +86,4 @@ def _shared(fetch: Fetch, other: Fetch) -> list[tuple[int, int]]:
             runs.append((0, len(old) - at))
         if (at := new.find(old[:_OVERLAP_BYTES])) >= 0 and old.startswith(new[at:]):
             runs.append((at, len(new)))
-    return [(start // _HASH_BYTES, end // _HASH_BYTES) for start, end in runs]
+    return [(start // HASH_BYTES, end // HASH_BYTES) for start, end in runs]

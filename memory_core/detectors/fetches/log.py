@@ -2,23 +2,23 @@
 
 from collections import defaultdict, deque
 from collections.abc import Hashable
+from itertools import chain
 from typing import NamedTuple
 
 from memory_core.actions import identity
-from memory_core.actions.content import file_text, has_clocks, payload, without_clocks
+from memory_core.actions.content import file_text, has_clocks, hash_lines, payload, without_clocks
 from memory_core.actions.effects import changes_files
 from memory_core.actions.model import Action, Effect, Verb
 from memory_core.actions.paths import is_under
 from memory_core.actions.results import returns_file
 from memory_core.detectors.base import Casebook, Detector
-from memory_core.detectors.fetches.fetch import Fetch, hash_lines, holders, repeated_parts
+from memory_core.detectors.fetches.fetch import Fetch, holders, repeated_parts
 from memory_core.detectors.findings import Evidence, Part
 from memory_core.detectors.outcomes import changes_made, media_of
 from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import Loss, excerpt, title_of
 from memory_core.detectors.waiting import is_polling
-from memory_core.window.blocks import Kind
-from memory_core.window.timeline import Call, Change
+from memory_core.window.timeline import Call, Change, Stay
 
 # For each file or query, so that a turn's work does not grow with the session.
 _REMEMBERED = 40
@@ -46,6 +46,10 @@ class FetchLog(Detector):
         # Shelves of fetches by what they asked for, under the path whose change voids them.
         self._shelves: dict[str, dict[Hashable, deque[Fetch]]] = defaultdict(dict)
 
+    def fetch_in(self, stay: Stay) -> Fetch | None:
+        """What was fetched, if this block is a call's result."""
+        return self._by_call.get(stay.call.key) if stay.call and stay is stay.call.result else None
+
     def on_call(self, call: Call) -> None:
         # A change whose result no window ever showed has most likely been made.
         while self._unanswered and (earlier := next(iter(self._unanswered.values()))).turn is not call.turn:
@@ -66,14 +70,13 @@ class FetchLog(Detector):
 
     def on_window(self, change: Change) -> None:
         for stay in change.entered:
-            if stay.call and stay is stay.call.result and (fetch := self._by_call.get(stay.call.key)):
+            if fetch := self.fetch_in(stay):
                 fetch.loss = None
         if not change.eviction:
             return
         loss = Loss.of(change.eviction)
         for stay in change.left:
-            is_result = stay.call and stay.block.kind is Kind.RESULT and stay is stay.call.result
-            if is_result and stay.call and (fetch := self._by_call.get(stay.call.key)):
+            if fetch := self.fetch_in(stay):
                 fetch.loss = loss
                 fetch.is_void |= change.eviction.is_rewind
 
@@ -89,8 +92,9 @@ class FetchLog(Detector):
         reads = [action for action in call.actions if action.verb is Verb.READ]
         shown = file_text(output) if reads and not is_run else payload(output)
         text = without_clocks(shown) if is_run or (not reads and has_clocks(shown)) else shown
+        listed = text.encode(errors="replace").split(b"\n")
         # A search may list its hits in any order.
-        lines = hash_lines(text.split("\n") if reads else sorted(text.split("\n")))
+        lines = hash_lines(listed if reads else sorted(listed))
         if not lines:
             return
         signature = identity.of_call(call.name, call.arguments, call.actions)
@@ -107,7 +111,8 @@ class FetchLog(Detector):
             earlier = _newest_first([self._shelf(read.path, Verb.READ) for read in reads[:_REMEMBERED]])
             spans = {read.lines for read in reads}
             held = [part for part in repeated_parts(fetch, earlier) if part[0].span in spans]
-        self._compare(fetch, held)
+        if held:
+            self._compare(fetch, held)
         self._by_call[call.key] = fetch
         for shelf in shelves:
             shelf.append(fetch)
@@ -117,7 +122,7 @@ class FetchLog(Detector):
     def _compare(self, fetch: Fetch, held: list[tuple[Fetch, int]]) -> None:
         lost = [(other, lines) for other, lines in held if other.loss]
         is_repeat = 2 * sum(lines for _, lines in lost) > sum(lines for _, lines in held)
-        fetch.repeats = max((other.repeats for other, _ in held), default=0) + is_repeat
+        fetch.repeats = max(other.repeats for other, _ in held) + is_repeat
         if is_repeat and (loss := lost[0][0].loss):
             self.refetch = Refetch(fetch, lost[0][0], loss, min(1, sum(lines for _, lines in held) / fetch.size))
 
@@ -144,4 +149,4 @@ class FetchLog(Detector):
 
 
 def _newest_first(shelves: list[deque[Fetch]]) -> list[Fetch]:
-    return list(dict.fromkeys(fetch for shelf in shelves for fetch in reversed(shelf)))
+    return list(dict.fromkeys(chain.from_iterable(map(reversed, shelves))))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memory_core.actions.content import file_text
 from memory_core.actions.labels import describe_span
@@ -22,8 +22,7 @@ _OUTLINE_CHARS = 12_000
 _OUTLINE_NAMES = 6
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(NamedTuple):
     """A result in the window that shows a file, as it was when the `order`th result arrived."""
 
     read: Action
