@@ -6,9 +6,9 @@ import time
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
+from typing import Any
 
 from django.conf import settings
-from kombu import Queue
 
 from dashboard import db, presence
 
@@ -73,7 +73,7 @@ def _send(session_ids: list[int], has_alerts: bool) -> None:
             app.send_task("dashboard.findings.tasks.analyze", [ids], queue=queue, expires=LIFETIME_SECONDS)
 
 
-def _by_queue(session_ids: list[int]) -> list[tuple[Queue | None, list[int]]]:
+def _by_queue(session_ids: list[int]) -> list[tuple[Any, list[int]]]:
     """With no worker running nothing is sent, as it would only pile up in Redis."""
     if not settings.REDIS_URL:
         return [(None, session_ids)]

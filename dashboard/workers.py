@@ -53,7 +53,9 @@ def _worker(queue: str) -> Callable[[], None]:
     # The choice of queues belongs to an app, so each worker needs its own.
     own_app, queues = new_app(), [queue]
     if queue == "analysis" and settings.REDIS_URL:
-        queues.append(own_app.amqp.queues.add(presence.queue_of(_NAME)).name)
+        own_queue = presence.queue_of(_NAME)
+        own_app.amqp.queues.add(own_queue)
+        queues.append(own_queue.name)
     worker = own_app.WorkController(
         hostname=f"{queue}@lapse",
         queues=queues,
