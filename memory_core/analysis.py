@@ -114,9 +114,7 @@ class Analysis:
             return None
         eviction = evictions.build_eviction(turn, lost, summaries, diff, frame.reports)
         if self._last and not eviction.is_rewind:
-            # A compaction follows the turn that filled the window; a trim makes room for what is entering.
-            newest = [*unseen, *(self._last.entered if summaries and self._last.previous else diff.appended)]
-            eviction.trigger = evictions.find_trigger(newest, self._last.turn.counted)
+            eviction.trigger = _trigger(eviction, unseen, diff, self._last)
         return eviction
 
     def _announce(self, change: Change, fresh: set[Stay], news: set[Stay]) -> None:
@@ -154,6 +152,15 @@ class Analysis:
                     name = detector.kind or type(detector).__name__
                     logger.exception("Detector %s failed at turn %d", name, turn.number)
                     self.failures.append(Failure(name, turn.number, type(error).__name__))
+
+
+def _trigger(eviction: Eviction, unseen: list[Stay], diff: Diff, last: Change) -> Stay | None:
+    """A compaction follows the turn that filled the window. A trim makes room for what is entering, or comes late."""
+    size, before = last.turn.counted, last.entered if last.previous else []
+    if eviction.summaries and before:
+        return evictions.find_trigger([*unseen, *before], size)
+    trigger = evictions.find_trigger([*unseen, *diff.appended], size)
+    return trigger or (None if last.eviction else evictions.find_trigger([s for s in before if not s.left], size))
 
 
 def _skipped(frame: Frame, turn: Turn) -> Change:

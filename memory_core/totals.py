@@ -6,7 +6,6 @@ from memory_core import models
 from memory_core.actions.effects import is_check
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.text import one_line
-from memory_core.window.blocks import Mark, Source
 from memory_core.window.timeline import Call, Change, Stay, Turn
 
 SPARKLINE_POINTS = 64
@@ -34,7 +33,7 @@ class Totals(Detector):
         self._user_has_spoken = False
 
     def on_text(self, stay: Stay) -> None:
-        if _is_from_user(stay) and not self.opening:
+        if stay.is_from_user and not self.opening:
             start = stay.block.text[:2_000]
             lines = (_TAGGED.sub("", start).strip() or start).strip().splitlines()
             self.opening = one_line(lines[0].lstrip("# ") if lines else "", _OPENING_CHARS)
@@ -47,7 +46,7 @@ class Totals(Detector):
         if eviction := change.eviction:
             self.evicted_tokens += eviction.tokens
             self.compactions += eviction.reason == "summary"
-        spoke = any(_is_from_user(stay) for stay in change.entered)
+        spoke = any(stay.is_from_user for stay in change.entered)
         # A compaction may bring the user's earlier words back.
         self.user_interventions += self._user_has_spoken and spoke and not (eviction and eviction.summaries)
         self._user_has_spoken |= spoke
@@ -61,7 +60,3 @@ class Totals(Detector):
             self.sparkline.append(0)
         self.sparkline[-1] = max(self.sparkline[-1], tokens)
         self._turns += 1
-
-
-def _is_from_user(stay: Stay) -> bool:
-    return stay.source is Source.USER and stay.block.mark is Mark.NONE

@@ -11,7 +11,7 @@ from memory_core.jsonio import Json
 LOCAL_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|0\.0\.0\.0)")
 _HTTP = r"(?:curl|wget|https?|xh|gh api)"
 _PACKAGES = r"(?:npm|pnpm|yarn|bun|pip[\d.]*|uv(?: pip)?|poetry|cargo|go|gem|bundle|composer|apt(?:-get)?|brew|conda)"
-_STATE = r"(?:health|healthz|status|ready|readyz|livez|ping|metrics|jobs?|runs?|builds?|progress|tasks?|operations?)"
+_STATE = r"(?:healthz?|status|readyz?|livez|ping|metrics|progress|(?:job|run|build|task|operation|pipeline)s?)"
 # Patterns for the start of a command line, which ends with a space.
 _COMMANDS = (
     (Effect.FETCH, r"(?:\S+ ){1,3}(?:--help|--version) |man "),
@@ -25,8 +25,10 @@ _COMMANDS = (
     (Effect.SIDE_EFFECT, rf"{_PACKAGES} publish |twine upload |gem push |(?:sendmail|mailx?|mutt|msmtp|swaks) "),
     (Effect.SIDE_EFFECT, r"aws \S+ (?:send-|publish|create-|run-instances|start-)|(?:stripe|twilio) \S+ create "),
     (Effect.SIDE_EFFECT, r"(?:psql|mysql|sqlite3|mongosh) .*(?i:insert into |insertOne|insertMany)"),
-    (Effect.POLL, r"(?:sleep|wait|watch|ps|pgrep|top|jobs|lsof|netstat|ss|date|uptime|df|free|ping|nc|pwd|whoami) "),
-    (Effect.POLL, r"(?:nvidia-smi|squeue|sacct|qstat|journalctl|dmesg|pg_isready|tmux|test|stat) |redis-cli .*ping"),
+    (Effect.POLL, r"(?:sleep|wait|watch|ps|pgrep|top|jobs|lsof|netstat|ss|date|uptime|d[fu]|free|ping|nc|pwd|whoami) "),
+    (Effect.POLL, r"(?:nvidia-smi|squeue|sacct|qstat|journalctl|dmesg|pg_isready|tmux|test|stat) |(?:which|where) "),
+    (Effect.POLL, r"redis-cli .*\b(?i:ping|info|dbsize|[lx]len|[sz]card|ttl)\b|rabbitmqctl list|celery .*inspect "),
+    (Effect.POLL, r"(?:psql|mysql|mongosh) .*(?i:pg_stat_|pg_locks|processlist|replica status|currentOp|select 1\b)"),
     (Effect.POLL, r"git (?:status|branch|remote|rev-parse|rev-list|fetch|ls-remote|(?:stash|worktree) list|reflog) "),
     (Effect.POLL, r"git diff (?:-\S* |HEAD )*$|git diff .*--(?:stat|check|name-\w+)|git log (?:--\S* )*-(?:n ?)?1 "),
     (Effect.POLL, r"(?:gh|glab) (?:run|ci|auth|pr (?:checks|list)) |gh pr view .*(?i:state|status|mergeable|checks)"),
@@ -34,12 +36,13 @@ _COMMANDS = (
     (Effect.POLL, r"(?:kubectl|oc) (?:.* )?(?:get|describe|logs|rollout|top|wait) |aws \S+ (?:describe-|wait|tail)"),
     (Effect.POLL, rf"{_HTTP} .*/{_STATE}\b|(?:systemctl|supervisorctl|pm2) (?:is-|list|logs)|gcloud .* describe "),
     (Effect.RUN, rf"{_HTTP} .*{LOCAL_HOST.pattern}"),
-    (Effect.FETCH, r"(?:rg|[ef]?grep|ag|ack|find|fd|ls|tree|wc|file|du|diff|cmp|which|type|jq|yq|awk|sed|xxd|od) "),
+    (Effect.FETCH, r"(?:rg|[ef]?grep|ag|ack|find|fd|ls|tree|wc|file|diff|cmp|type|jq|yq|awk|sed|xxd|od) "),
     (Effect.FETCH, r"(?:cat|head|tail|nl|less|more|bat|strings|pydoc\d?|pdftotext|ast-grep|zcat|dir|Select-String) "),
     (Effect.FETCH, r"git (?:log|show|diff|blame|grep|ls-files|ls-tree|cat-file|shortlog|describe) "),
     (Effect.FETCH, rf"{_HTTP} |(?:gh|glab) \S+ (?:view|list|diff) |{_PACKAGES} (?:show|view|info|list|ls|why|doc) "),
     (Effect.FETCH, r"(?:psql|mysql|sqlite3) .*(?:\\d|\.schema|\.tables|(?i:describe |show ))"),
     (Effect.POLL, r"(?:\S+ ){0,3}(?:\S*[_/:-])?(?:status|wait|poll|health)(?:[_.-]\S*)? "),
+    (Effect.POLL, r"(?!git |echo |printf )\S+ (?:ls|ps|list|logs|devices|ping|top) "),
     (Effect.NONE, r"(?:cd|pushd|popd|echo|printf|true|false|:|export|set|unset|source|\.|clear|exit|sort|uniq|cut) "),
     (Effect.NONE, r"(?:for|tr|column|tee|xargs|local|declare|read|break|continue|basename|dirname|seq|submit) "),
     (Effect.RUN, r".* --(?:check|diff)\b"),
@@ -56,6 +59,12 @@ _COMMANDS = (
 )
 _COMMAND = re.compile("|".join(f"({pattern})" for _, pattern in _COMMANDS), re.DOTALL)
 
+# Runs the rest of the line on another machine or in a container.
+_REMOTE = re.compile(
+    r"ssh (?:-[iplFJo] \S+ |-\S+ )*\S+ |(?:kubectl|oc) .*?exec .*?-- "
+    r"|(?:docker|podman|docker-compose)(?: compose)? exec (?:-[euw] \S+ |-\S+ )*\S+ "
+)
+
 _LOOKING = "get list read fetch search find query lookup look show view describe grep glob retrieve load browse inspect"
 # Words in a tool's name. An entry with two sets needs a word from each.
 _TOOL_WORDS = (
@@ -63,7 +72,9 @@ _TOOL_WORDS = (
     (Effect.POLL, "wait poll sleep watch ping heartbeat screenshot snapshot now clock", ""),
     (Effect.POLL, "status state progress health", f"{_LOOKING} check git job build task ci run deploy deployment"),
     (Effect.POLL, "job jobs run runs pipeline deployment build operation agents inbox time", "get check list current"),
+    (Effect.POLL, "pod pods container containers process processes logs metrics queue", "get check list tail"),
     (Effect.FETCH, _LOOKING, ""),
+    (Effect.RUN, "embedding embeddings", ""),
     (Effect.RUN, "test tests pytest lint compile typecheck diagnostics", "run execute"),
     (Effect.CHANGE, "create send", "directory dir folder branch tab tabs session keys input terminal team agent"),
     (Effect.POLL, "wakeup", ""),
@@ -94,7 +105,15 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def of_command(argv: Sequence[str]) -> Effect:
-    row = _COMMAND.match(launched(argv))
+    line = launched(argv)
+    remote = _REMOTE.match(line)
+    if remote and (effect := _of_line(line[remote.end() :])) in (Effect.POLL, Effect.SIDE_EFFECT):
+        return effect
+    return _of_line(line)
+
+
+def _of_line(line: str) -> Effect:
+    row = _COMMAND.match(line)
     return _COMMANDS[row.lastindex - 1][0] if row and row.lastindex else Effect.RUN
 
 

@@ -24,6 +24,7 @@ _REFUSAL = re.compile(
     r"|(?:cat|sed|head|tail|nl|rm|mv|cp|tee|ls|(?:/bin/)?(?:ba|z)?sh|curl|grep|rg): |错误|失败|无法|找不到|未找到)",
     re.IGNORECASE,
 )
+_HTTP_ERROR = re.compile(r"\s*(?:HTTP\S* [45]\d\d\b|(?:<html>\s*<head><title>)?(?:429|50[0234]) [A-Z][a-z]+ [A-Z])")
 _NO_ERROR = re.compile(r'\W*errors?"?: ?(?:null|false|""|\[\]|0\b|none)', re.IGNORECASE)
 # How a program says that it failed, anywhere near the start or the end of its output.
 _TROUBLE = re.compile(
@@ -65,7 +66,8 @@ def has_failed(actions: Sequence[Action], result: Block) -> bool:
     head, tail = result.text[:_EDGE_CHARS], result.text[-_EDGE_CHARS:]
     is_file_tool = all(action.verb in CHANGING_VERBS for action in actions)
     if result.failed is False and not is_file_tool:
-        return False
+        # `curl` exits with 0 whatever the server answers.
+        return actions[-1].verb is not Verb.READ and _HTTP_ERROR.match(head) is not None
     if any(action.argv for action in actions) and (code := _EXIT_CODE.search(head) or _EXIT_CODE.search(tail)):
         return (code[1] or code[2]) != "0"
     if _REFUSAL.match(head.lstrip().removeprefix("OBSERVATION:\n")) and not _NO_ERROR.match(head):

@@ -7,19 +7,19 @@ from memory_core.detectors.condition import LastingDetector
 from memory_core.detectors.findings import Evidence, Finding, Part, Severity
 from memory_core.detectors.story import cut_the_trigger, excerpt, plural
 from memory_core.text import short_count
-from memory_core.window.evictions import opens_like_a_summary
+from memory_core.window.evictions import SWEEPING_BLOCKS, opens_like_a_summary
 from memory_core.window.timeline import Change, Eviction, Turn
 
 # A window that is back at this share of its size before a compaction has refilled.
 _REFILLED = 0.9
 # In a smaller window the summary's own framing outweighs anything that could be freed.
-_MIN_WINDOW_TOKENS = 2_000
-_MIN_SUMMARISED_BLOCKS = 4
+_MIN_WINDOW_TOKENS = 1_000
 _MAX_EMPTY_CHARS = 400
 # What is left of a summary without these is its content.
 _FRAMING = re.compile(
-    r"^[^\n:：]*(?:summary|摘要|总结)[^\n:：]*[:：]|</?\w+>|\b(?:summary|none|null|empty|n/a)\b"
-    r"|.*(?:too long to summari[sz]e|error generating summary|no summary available|no previous conversation).*",
+    r"^[^\n:：]*(?:summary|summari[sz]ed|摘要|总结)[^\n:：]*[:：]|</?\w+>|\b(?:summary|none|null|empty|n/a)\b"
+    r"|.*(?:too long to summari[sz]e|error generating summary|no summary available|no previous conversation).*"
+    r"|^(?:please )?continue (?:the conversation|from where).*",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -91,7 +91,7 @@ class CompactionThrash(LastingDetector):
 def _is_surely_a_compaction(eviction: Eviction) -> bool:
     """A message that only stands where a few others stood may be a new task, and no summary."""
     is_announced = eviction.reported or any(stay.block.mark for stay in eviction.summaries) or not eviction.summaries
-    is_sweeping = len(eviction.stays) >= _MIN_SUMMARISED_BLOCKS
+    is_sweeping = len(eviction.stays) >= SWEEPING_BLOCKS
     return eviction.reason == "summary" and (is_announced or is_sweeping or opens_like_a_summary(eviction.summary))
 
 

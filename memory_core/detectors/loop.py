@@ -15,7 +15,6 @@ from memory_core.detectors.requests import Requests
 from memory_core.detectors.story import excerpt, title_of
 from memory_core.detectors.waiting import is_pause, is_polling
 from memory_core.text import short_count
-from memory_core.window.blocks import Mark, Source
 from memory_core.window.timeline import Call, Stay
 
 _MAY_CHANGE = (Effect.CHANGE, Effect.RUN, Effect.SIDE_EFFECT)
@@ -65,7 +64,7 @@ class Loop(LastingDetector):
 
     def on_text(self, stay: Stay) -> None:
         """What the user says changes the situation: they may have fixed something, or asked for another try."""
-        if stay.source is Source.USER and stay.block.mark is Mark.NONE:
+        if stay.is_from_user:
             self._steps.clear()
             self._finding = None
 

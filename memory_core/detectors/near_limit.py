@@ -45,10 +45,10 @@ class NearLimit(Condition):
 
     def _account(self, turn: Turn, limit: int, growth: float, turns_left: int | None) -> Account:
         reserve = ceil(self.thresholds.output_reserve * limit)
-        excess = turn.tokens + reserve - limit
+        excess = turn.tokens + reserve - limit + max(0, growth) * self.thresholds.near_limit_turns
         outlook = "" if turns_left is None else f", with about {plural(turns_left, 'turn')} left"
-        trend = "It is not growing" if turns_left is None else f"It grows by {short_count(growth)} tokens a turn"
-        caption = f"Input is {turn.tokens:,} of {limit:,} tokens, and the reply's reserve is {reserve:,}. {trend}."
+        trend = "" if turns_left is None else f" It grows by {short_count(growth)} tokens a turn."
+        caption = f"Input is {turn.tokens:,} of {limit:,} tokens, and the reply's reserve is {reserve:,}.{trend}"
         remedy = f"Free at least {short_count(excess)} tokens: compact at the next natural break"
         if largest := max(self.book.window, key=lambda stay: stay.block.tokens, default=None):
             remedy += f", or cut the largest block, {name_of(largest)} ({short_count(largest.block.tokens)} tokens)"

@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from memory_core.detectors.base import Casebook, Detector
-from memory_core.window.blocks import Block, Mark, Source
+from memory_core.window.blocks import Block
 from memory_core.window.timeline import Stay, Turn
 
 _REMEMBERED = 30
@@ -36,7 +36,7 @@ class Requests(Detector):
 
     def on_text(self, stay: Stay) -> None:
         block = stay.block
-        if stay.source is not Source.USER or block.mark is not Mark.NONE or block.key in self._long_ones:
+        if not stay.is_from_user or block.key in self._long_ones:
             return
         if len(block.text) > _RETYPED_CHARS:
             self._long_ones.add(block.key)

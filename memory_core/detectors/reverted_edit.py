@@ -58,7 +58,7 @@ class RevertedEdit(Detector):
         return not intent.was_requested(undo, requests, call.turn.number, only_undoes)
 
     def _is_tidying(self, spot: Spot, undo: Undo) -> bool:
-        if intent.is_debugging(spot):
+        if intent.is_debugging(spot) or intent.is_scaffolding(spot):
             return True
         if undo.by_git:
             return False

@@ -57,8 +57,9 @@ class SecretExposed(LastingDetector):
             f"Rotate {'it' if len(secrets) == 1 else 'them'}: the window went to the model's provider. "
             "Then pass credentials through environment variables, and keep their files out of the agent's reach."
         )
-        where = {"path": call.actions[0].path, "tool": call.name} if call else {}
-        return self.report(turn, "", Severity.WARNING, f"{what} in the window ({kinds})", evidence, remedy, **where)
+        path, tool = (call.actions[0].path, call.name) if call else ("", "")
+        title = f"{what} in the window ({kinds})"
+        return self.report(turn, "", Severity.WARNING, title, evidence, remedy, path=path, tool=tool)
 
 
 def _secrets(stay: Stay) -> dict[str, re.Match[str]]:

@@ -18,11 +18,11 @@ class Thresholds(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     loop_cycle_calls: Annotated[int, Meta(ge=1, le=20, description="The most calls in one lap of a loop.")] = 5
     false_full_share: Annotated[Share, Meta(description="The ten largest blocks hold this share of the window.")] = 0.7
     false_full_min_blocks: Annotated[
-        int, Meta(ge=11, le=100_000, description="A window with fewer blocks is never falsely full.")
-    ] = 30
-    false_full_min_tokens: Annotated[Tokens, Meta(description="A smaller window is never falsely full.")] = 16_000
+        int, Meta(ge=11, le=100_000, description="A window with fewer blocks, calls aside, is never falsely full.")
+    ] = 17
+    false_full_min_tokens: Annotated[Tokens, Meta(description="A smaller window is never falsely full.")] = 4_000
     dilution_share: Annotated[Share, Meta(description="Copies take this share of a diluted window.")] = 0.3
-    dilution_min_tokens: Annotated[Tokens, Meta(description="Fewer tokens of copies are no dilution.")] = 1_500
+    dilution_min_tokens: Annotated[Tokens, Meta(description="Fewer tokens of copies are no dilution.")] = 1_000
     dilution_similarity: Annotated[
         Share, Meta(description="Blocks that share this much of their lines are copies.")
     ] = 0.8

@@ -24,7 +24,9 @@ _TOLD_TO_WAIT = re.compile(
 _HOPELESS = re.compile(
     r"command not found|not a git repo|permission denied|unknown (?:flag|option)|usage:", re.IGNORECASE
 )
-_LOG = re.compile(r"\.(?:log|out|output|pid|status)$|(?:^|/)logs?/")
+_LOG = re.compile(r"\.(?:log|out|output|pid|status|done)$|(?:^|/)logs?/")
+_KERNEL_STATE = ("/proc/", "/sys/")
+_PROGRESS = re.compile(r"(?:status|progress)[^/.]*(?:\.(?:txt|json|csv))?$")
 
 
 def is_polling(call: Call, request: str) -> bool:
@@ -57,11 +59,15 @@ def _is_named_pause(name: str) -> bool:
 
 
 def _looks_at_state(action: Action) -> bool:
-    follows_a_log = action.lines is not None and (action.lines[0] < 0 or action.lines[1] == END)
-    return action.effect is Effect.POLL or (follows_a_log and _LOG.search(action.path) is not None)
+    if action.effect is Effect.POLL or action.path.startswith(_KERNEL_STATE):
+        return True
+    if action.lines is not None and (action.lines[0] < 0 or action.lines[1] == END):
+        return _LOG.search(action.path) is not None
+    counts = action.argv[:1] == ("wc",) or action.argv[:2] == ("grep", "-c")
+    return counts and any(pattern.search(action.argv[-1]) for pattern in (_LOG, _PROGRESS))
 
 
 def _is_source_code(action: Action) -> bool:
     if action.verb is Verb.READ:
-        return not _LOG.search(action.path) and not re.search("status|progress", action.path)
+        return not _LOG.search(action.path) and not _PROGRESS.search(action.path)
     return action.effect is Effect.CHANGE or action.argv[:1] in (("rg",), ("grep",))

@@ -45,7 +45,8 @@ class CallBook:
         for stay in left:
             if stay.call:
                 vacated[stay.block.kind, stay.block.call_id].append(stay.call)
-        news, this_round = set(), set()
+        news: set[Stay] = set()
+        this_round: set[str] = set()
         for stay in entered:
             if stay.block.kind is Kind.CALL:
                 if self._link_call(stay, stay in fresh, made_by, replied, vacated):

@@ -19,6 +19,16 @@ _SUMMARY_OPENING = re.compile(
     re.IGNORECASE,
 )
 _OPENING_CHARS = 160
+# Stricter, because a system prompt may speak of summaries without holding one.
+_SUMMARY_HEADING = re.compile(
+    r"(?:summary (?:of (?:the |our )?(?:conversation|chat|session|earlier|previous|prior|work)|so far)"
+    r"|(?:conversation|history|running|previous) summary|^\W{0,4}summary|(?:对话|历史|会话)的?(?:摘要|总结))"
+    r"[\w ]{0,30}[:：>\n]",
+    re.IGNORECASE | re.MULTILINE,
+)
+_FIGURES = re.compile(r"\d+")
+# A text with no mark that takes the place of this many blocks is more than the next thing said.
+SWEEPING_BLOCKS = 4
 
 
 def lost_blocks(diff: Diff) -> list[Stay]:
@@ -74,9 +84,25 @@ def _stands_in(stay: Stay, history: list[Stay], diff: Diff) -> bool:
     """Whether a text with nothing to mark it can be a summary, rather than the next thing said or a rewording."""
     if len(history) == 1 and history[0].source is stay.source:
         return False
-    if stay not in diff.appended:
+    if stay not in diff.appended or (history[0].source is Source.SUMMARY and history[0].block.role == stay.block.role):
         return True
-    return stay.source is not Source.ASSISTANT and not _is_rewind(history, diff)
+    if stay.source is Source.ASSISTANT:
+        # A reply is followed by its calls or by the user's answer, so one that ends the window is no reply.
+        return len(history) >= SWEEPING_BLOCKS and stay is diff.appended[-1]
+    return not _is_rewind(history, diff)
+
+
+def _summary_in_prompt(diff: Diff) -> str:
+    """The summary that a rewritten system prompt has come to end with."""
+    was, now = (
+        "\n".join(s.block.text for s in stays if s.source is Source.SYSTEM) for stays in (diff.left, diff.entered)
+    )
+    heading = _SUMMARY_HEADING.search(now) if was else None
+    if not heading:
+        return ""
+    summary = now[heading.start() :]
+    # Where only its figures differ, a clock or a counter has moved.
+    return "" if _FIGURES.sub("", summary) in _FIGURES.sub("", was) else summary
 
 
 def _place(diff: Diff, stay: Stay) -> Stay | None:
@@ -86,22 +112,27 @@ def _place(diff: Diff, stay: Stay) -> Stay | None:
 
 
 def _is_rewind(lost: list[Stay], diff: Diff) -> bool:
-    """The conversation was cut just before something that the user said, and the user spoke again."""
-    return (
-        _place(diff, lost[0]) is not None
-        and lost[0].source is Source.USER
-        and all(diff.after.get(stay) is diff.last_kept for stay in lost)
-        and bool(diff.appended)
-        and all(stay.source in (Source.USER, Source.MEDIA) for stay in diff.appended)
-    )
+    """The end of the conversation was cut off, and what the model last did is not there either."""
+    end = _place(diff, lost[0])
+    if end is None or any(diff.after.get(stay) is not end for stay in lost) or end is not diff.last_kept:
+        return False
+    if diff.appended:
+        speaks_again = all(stay.source in (Source.USER, Source.MEDIA) for stay in diff.appended)
+        return speaks_again and lost[0].source is Source.USER
+    # No policy trims the newest steps and keeps the ones before them.
+    steps = {stay.since for stay in lost if stay.block.role == "assistant"}
+    return len(steps) > 1 and end.block.role in ("assistant", "tool")
 
 
 def build_eviction(
     turn: Turn, lost: list[Stay], summaries: list[Stay], diff: Diff, reports: Sequence[Report]
 ) -> Eviction:
-    reason = next((report.reason for report in reports if report.reason), "") or _infer_reason(lost, summaries, diff)
     texts = [stay.block.text for stay in summaries if stay.block.mark is not Mark.SEALED]
     summary = "\n\n".join(texts or [report.summary for report in reports if report.summary])
+    if not summary and len(lost) < len(diff.left):
+        summary = _summary_in_prompt(diff)
+    reason = next((report.reason for report in reports if report.reason), "")
+    reason = reason or ("summary" if summary or summaries else _infer_reason(lost, diff))
     eviction = Eviction(turn, reason, bool(reports), lost, summaries, summary)
     for stay in lost:
         stay.eviction = eviction
@@ -117,8 +148,8 @@ def find_trigger(newest: Sequence[Stay], window_tokens: int) -> Stay | None:
     return None
 
 
-def _infer_reason(lost: list[Stay], summaries: list[Stay], diff: Diff) -> str:
-    if summaries or any(stay.block.supersedes for stay in diff.entered):
+def _infer_reason(lost: list[Stay], diff: Diff) -> str:
+    if any(stay.block.supersedes for stay in diff.entered):
         return "summary"
     seen = [stay for stay in lost if stay in diff.after]
     stand_ins = {stay.call: stay for stay in diff.entered if stay.placeholder}

@@ -78,6 +78,11 @@ class Stay:
         return self.left is not None and self.left.number <= turn.number
 
     @property
+    def is_from_user(self) -> bool:
+        """The user wrote it, and no harness in the user's role."""
+        return self.source is Source.USER and self.block.mark is Mark.NONE
+
+    @property
     def label(self) -> str:
         """A few words on what the block is about, where its text does not open with them."""
         return self.call.label if self.call else self.block.name

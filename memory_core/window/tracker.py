@@ -96,7 +96,7 @@ class Tracker:
 
     def _latest_steps(self, diff: Diff) -> list[Stay]:
         waiting = {stay for stay in diff.entered if stay.block.kind in _STEPS} - set(diff.appended)
-        steps = []
+        steps: list[Stay] = []
         for stay in (stay for stays in self._backwards_from(len(self._stays)) for stay in reversed(stays)):
             if len(steps) == len(waiting) or (stay not in diff.after and stay.block.role in ("assistant", "tool")):
                 break

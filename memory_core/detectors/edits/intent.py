@@ -13,13 +13,20 @@ _MARKED = re.compile(
     r"(?<![a-z])(?:debug(?:ger|ging)?|dbg|i?pdb|pry|byebug|breakpoint|temporar\w+|xxx"
     r"|remove (?:me|this|later))(?![a-z])"
     r"|(?:#|//|--|/\*) ?(?:te?mp|hack)\b|\.only\b|\bset -x\b|调试|临时"
-    r"|binding\.irb|set_trace|code\.interact|IO\.inspect|spew\.Dump|\bLog\.[dv]\(|^(?:dd|dump|ic)\(",
+    r"|binding\.irb|set_trace|code\.interact|IO\.inspect|spew\.Dump|\bLog\.[dv]\(|^(?:dd|dump|ic)\("
+    r"|Timber\.[dv]\(|^assert (?:false|0)\b|cProfile|tracemalloc|\bexplain analy[sz]e\b"
+    r"""|["'](?:(?:>>>|!!!|@@@) ?\w|(?:got |reached )?here ?[\d%{"])|dump\(.{0,60}["']/tmp/""",
     re.IGNORECASE,
+)
+# A line that is written in order to be taken out once the work is done.
+_SCAFFOLDING = re.compile(
+    r"(?:#|//|--|/\*|<!--) ?(?:TODO|FIXME|WIP)\b|raise NotImplemented|(?:todo|unimplemented)!"
+    r"|@(?:pytest\.mark\.|unittest\.)(?:skip|xfail)\b|@(?:Disabled|Ignore)\b|(?:it|test|describe)\.skip\b|t\.Skip\("
 )
 _PRINT = re.compile(
     r"\b(?:p?print|e?println|printf|fprintf|var_dump|print_r|puts|printStackTrace|print_exc|NSLog)\b|console\.\w+\("
     r"|std::c(?:out|err)|\bfmt\.F?[pP]rint|\bt\.Logf?\(|std(?:err|out)\.write|Console\.Write|\.trace\("
-    r"|^(?:echo|pp?) |perf_counter|time\.time\(",
+    r"|^(?:echo|pp?) |^alert\(|perf_counter|time\.time\(",
 )
 _LOUDER = re.compile(
     r"(?:debug|trace|verbose|echo|show.sql)\w{0,20}\W{1,4}(?:true|1|on|yes)\b|\b(?:debug|trace|verbose)\b(?!\W{0,2}[=:])",
@@ -32,6 +39,7 @@ _DEFINITION = re.compile(
     r"(?:(?:def|function|func|fn|class|const|type) (?:\([^)]{0,80}\) )?(\w+)|[\w<>\[\]]+ (\w+)\(.*\{$)"
 )
 _LOG = re.compile(r"\b_?(?:log|logger|logging)\.\w+\(|\bs?log\(", re.IGNORECASE)
+_EVERYDAY_NUMBERS = {"0", "1", "2"}
 _MAX_PROBE_LINES = 25
 _SHORT_REQUEST_CHARS = 400
 _MAX_APPROVAL_CHARS = 30
@@ -56,6 +64,10 @@ def is_debugging(spot: Spot) -> bool:
     else:
         probes = 0 if language.OUTPUT.search(purpose) else sum(bool(_PRINT.search(line)) for line in lines)
     return 2 * probes >= len(lines) > 0
+
+
+def is_scaffolding(spot: Spot) -> bool:
+    return _SCAFFOLDING.match(spot.made) is not None and not _SCAFFOLDING.match(spot.was)
 
 
 def is_unused_import(spot: Spot, is_used: IsUsed) -> bool:
@@ -104,6 +116,8 @@ def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
         names, words = language.names([sentence]), language.words([sentence])
         in_file = subject.file_name in sentence.lower() or subject.file_stem in names
         topic = {word for word in subject.topic & words if not word.isdigit()}
+        if (subject.old_numbers & names) - (set() if topic else _EVERYDAY_NUMBERS):
+            return True
         if not (in_file or topic or any(len(name) > 1 for name in subject.changed & names)):
             continue
         if any(language.asks(cues, sentence) for cues in (language.UNDO, language.TURN, language.REMOVAL)):
@@ -118,7 +132,8 @@ def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
 
 def _names_no_other_file(request: str, subject: Subject) -> bool:
     files = {name.lower() for name in language.FILE_NAME.findall(request)}
-    return not files or subject.file_name in files
+    stems = {name.lower() for name in language.BARE_FILE_NAME.findall(request)}
+    return not (files or stems) or subject.file_name in files or subject.file_stem in stems
 
 
 def _changes_course(request: str, undo: Undo) -> bool:

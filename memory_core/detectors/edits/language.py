@@ -34,8 +34,11 @@ TURN = _cues(
     r" simplif\w+ simpler (?:must|has_to|have_to|needs?_to)_(?:\w+_)?(?:support|run|work|stay|remain|be) compatib\w+"
     r" leave_(?:\S+_){1,4}(?:alone|for|out|as) postpone defer hold_off out_of_scope stick_(?:to|with) match"
     r" nah nope ^no(?=[,.!]) ugly awful terrible hate dislike not_(?:good|great|right|what|a_fan) bad_idea used_to"
-    r" downgrade switch_to decided requirements? reject\w* complain\w* can't cannot stop disable (?:only|still)_\w+s",
-    "其实 不用 不需要 没必要 改成 改为 换成 改用 太[^阳] 不对 不行 错了 兼容 简化 需求 决定 取消 还是",
+    r" downgrade switch_to decided requirements? reject\w* complain\w* can't cannot stop disable (?:only|still)_\w+s"
+    r" (?:good|great|nice|fine|thanks|works)\W+(?:\w+\W+){0,3}(?:but|though|however)(?!\W+(?:first|before|also|keep))"
+    r" expects? (?:depends?|rel(?:y|ies))_on",
+    "其实 不用 不需要 没必要 改成 改为 换成 改用 太[^阳] 不对 不行 错了 兼容 简化 需求 决定 取消"
+    " 还是(?!没|不|失败|报错) (?:好的?|不错|可以)[，。！](?:不过|但是)",
 )
 REMOVAL = _cues(
     r"remove drop delete get_rid lose (?:take|rip|strip)_(?:\S+_){0,4}out clean_?up", "去掉 删 移除 拿掉 清理"
@@ -81,13 +84,19 @@ TIDYING = _cues(
     r"unused dead_code no_(?:longer|callers|references|usages) never_used not_used",
     "未使用 没用 无用 不再使用 没有用到",
 )
+# The user says that the work is safe in git.
+COMMITTED = _cues(
+    r"(?:I|we)(?:'ve|_have)?_(?:just_|already_)?(?:committed|checked_in)(?!_to)"
+    r" (?:everything|all|it|that)(?:'s|_is)_(?:now_|already_|all_)?committed",
+    "我(?:已经?|刚才?|都)+(?:提交|commit)",
+)
 # In a summary: a change of a stated sort was made.
 CHANGED = _cues(
     r"(?!(?:look|review|check|inspect|examin|open|search|view|explor|analy[sz]|investigat|identifi|notic|ask|request"
     r"|want|ne|spe|start|discuss|confirm|verifi|test|fail|pass|us|relat|call|nam|locat|defin|stor|bas|learn|scann"
     r"|studi|list|trac|report|edit|modifi|updat|touch|work|consider|mention|skimm|brows|expect|finish|complet"
     r"|profil|install|measur|reproduc|execut|observ|diagnos|determin|discover|gather|queri|audit|continu)ed\b)"
-    r"[a-z]{2,}ed set made put split cut took now",
+    r"[a-z]{2,}ed set made put split cut took now after_the_(?:fix|change)",
     "已(?!经?[看读阅查检分了浏完]) [加改删除换调升降整增设置复掉用]了"
     " 改为 改成 调到 调为 调整为 提高到 降到 换成 新增 → -> =>",
 )
@@ -102,6 +111,10 @@ _ASKING = re.compile(
 )
 SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|[。！？；\n]")
 FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,80}\.[A-Za-z]{1,5}\b(?!\()", re.ASCII)
+# Files that people name without an ending.
+BARE_FILE_NAME = re.compile(
+    r"\b(?:readme|changelog|dockerfile|makefile|gemfile|jenkinsfile)\b", re.ASCII | re.IGNORECASE
+)
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)*")
 _NAME = re.compile(r"[A-Za-z_]\w*|\d+(?:\.\d+)*|[\u4e00-\u9fff]+", re.ASCII)
 _HAN_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")

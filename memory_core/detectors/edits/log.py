@@ -50,6 +50,10 @@ class EditLog(Detector):
         self._by_summary: dict[int, list[Edit]] = {}
         self._with_content: OrderedDict[str, None] = OrderedDict()
 
+    def on_text(self, stay: Stay) -> None:
+        if self.latest and stay.is_from_user and language.COMMITTED.search(stay.block.text, 0, _PURPOSE_CHARS):
+            self._repository.settle()
+
     def on_result(self, call: Call) -> None:
         self.undos, self._made = [], {}
         swaps: dict[str, list[Swap]] = defaultdict(list)

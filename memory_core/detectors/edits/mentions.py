@@ -1,6 +1,8 @@
 """Whether a summary names an edit's change, or only its file or the task."""
 
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +17,11 @@ _MAX_SPOTS = 40
 _QUOTED_CHARS = 24
 # A file's name speaks for this many sentences after it, as a heading does.
 _HEADING_REACH = 6
+_MAX_ENTRY_CHARS = 300
+_PATH = r"[\w./-]+\.[A-Za-z]{1,5}"
+_ENTRY = re.compile(
+    rf"\W{{0,6}}(?P<first>{_PATH})[`*]*(?:[:：]| [-—–] )(?P<after>.+)|(?P<before>.+)[(（]`?(?P<last>{_PATH})`?[)）]"
+)
 
 
 class Subject(NamedTuple):
@@ -30,6 +37,8 @@ class Subject(NamedTuple):
     surroundings: set[str]
     # What sort of code was added or removed.
     constructs: set[str]
+    # The numbers that the change replaced.
+    old_numbers: set[str]
 
     @classmethod
     def of(cls, path: str, spots: Sequence[Spot]) -> "Subject":
@@ -40,7 +49,8 @@ class Subject(NamedTuple):
         changed = language.names(was) ^ language.names(made)
         topic = language.words(was + made) - language.words([name])
         constructs = language.constructs(spot.was + spot.made for spot in spots if not (spot.was and spot.made))
-        return cls(name, name.partition(".")[0] or name, changed, topic, surroundings, constructs)
+        old_numbers = {word for word in language.names(was) - language.names(made) if word[0].isdigit()}
+        return cls(name, name.partition(".")[0] or name, changed, topic, surroundings, constructs, old_numbers)
 
 
 _Key = tuple[str, frozenset[str], bool]
@@ -67,6 +77,16 @@ class _Sentence:
         return change is not None and (intention is None or intention.start() > change.start())
 
     @cached_property
+    def described_file(self) -> str:
+        """The file of an entry in a list of changes, such as `net.py: backoff` or `Added backoff (net.py)`."""
+        entry = _ENTRY.fullmatch(self.text[:_MAX_ENTRY_CHARS])
+        if not entry or not self.tells_of_work:
+            return ""
+        description = language.TOUCHED.sub("", entry["after"] or entry["before"] or "")
+        path = entry["first"] or entry["last"]
+        return posixpath.basename(path).lower() if len(language.words([description])) > 1 else ""
+
+    @cached_property
     def tells_of_work(self) -> bool:
         is_done = self.under_a_list_of_changes or language.TOUCHED.search(self.text)
         return self.tells_a_change or (bool(is_done) and not language.NOT_DONE.search(self.text))
@@ -77,12 +97,18 @@ class _Check:
     subject: Subject
     # The words of the request that the edit served.
     purpose: set[str]
+    # No other edit changed its file, so whatever is said to have changed there is this.
+    is_alone: bool
     named_by: _Sentence | None = None
 
     @classmethod
-    def of(cls, edit: Edit) -> "_Check":
+    def of(cls, edit: Edit, is_alone: bool) -> "_Check":
         subject = Subject.of(edit.path, edit.spots)
-        return cls(subject, language.words([edit.purpose]) - language.words([subject.file_name]))
+        return cls(subject, language.words([edit.purpose]) - language.words([subject.file_name]), is_alone)
+
+    def is_named_by(self, sentence: _Sentence) -> bool:
+        is_described = self.is_alone and sentence.described_file == self.subject.file_name
+        return is_described or _names(sentence, self.subject, self.purpose)
 
 
 class SummaryReader:
@@ -101,11 +127,12 @@ class SummaryReader:
         new = [sentence for key, sentence in self._sentences.items() if key not in known]
         standing, plain = set(everything), " ".join(text.split())
         earlier, self._checks = self._checks, {}
+        edits_to = Counter(edit.path for edit in edits)
         for edit in edits:
-            check = self._checks[edit] = earlier.get(edit) or _Check.of(edit)
+            check = self._checks[edit] = earlier.get(edit) or _Check.of(edit, edits_to[edit.path] == 1)
             if check.named_by not in standing:
                 unread = new if edit in earlier and check.named_by is None else everything
-                check.named_by = next((s for s in unread if _names(s, check.subject, check.purpose)), None)
+                check.named_by = next(filter(check.is_named_by, unread), None)
         return [
             edit for edit, check in self._checks.items() if check.named_by or _is_quoted(edit, check.subject, plain)
         ]

@@ -40,7 +40,7 @@ def built_in(data: bytes) -> Iterator[Secret]:
         else:
             kind = table.kinds[index]
             tokens = table.compiled[index].finditer(data)
-            yield from (Secret(*token.span(1), kind) for token in tokens if not _FILLER.search(token[1]))
+            yield from (Secret(token.start(1), token.end(1), kind) for token in tokens if not _FILLER.search(token[1]))
 
 
 class OwnPatterns:

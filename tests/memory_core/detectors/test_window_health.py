@@ -25,7 +25,12 @@ def test_false_full_is_one_finding_that_names_the_largest_block():
     small, large = START + reads(20, 50), reads(2, 9_000, first=50)
     (finding,) = found("false_full", small, small + large, small + large + reads(1, 50, 60), limit=128_000)
     assert (finding.turn, finding.last_turn, finding.severity) == (2, 3, "info")
-    assert "read m5" in finding.remedy and 15_000 < finding.tokens < 17_000
+    assert "read m5" in finding.remedy and 16_000 < finding.tokens < 18_000
+
+
+def test_a_chat_of_a_few_thousand_tokens_can_be_falsely_full():
+    chat = [say(prose(20, n)) for n in range(10) for say in (assistant, user)]
+    assert found("false_full", START + chat + reads(2, 2_500))
 
 
 def test_false_full_becomes_a_warning_when_room_runs_short():
@@ -34,7 +39,9 @@ def test_false_full_becomes_a_warning_when_room_runs_short():
     assert (finding.turn, finding.severity) == (1, "warning")
 
 
-@pytest.mark.parametrize("window", [reads(3, 9_000), reads(30, 1_000), reads(20, 10) + reads(1, 3_000, 50)])
+@pytest.mark.parametrize(
+    "window", [reads(3, 9_000), reads(15, 2_000), reads(30, 1_000), reads(20, 10) + reads(1, 2_000, 50)]
+)
 def test_short_even_and_small_windows_are_not_falsely_full(window):
     assert not found("false_full", START + window)
 
@@ -53,7 +60,8 @@ def test_copies_dilute_the_window_until_they_leave(copy):
     steps = [[call(f"c{n}", "bash", command=f"make {n}"), result(f"c{n}", copy(prose(1_000), n))] for n in range(4)]
     windows = [START + [part for step in steps[:end] for part in step] for end in range(5)]
     (finding,) = found("dilution", *windows, START + steps[-1])
-    assert finding.turn in (3, 4) and finding.last_turn == 5 and finding.tokens >= 1_500
+    assert finding.turn in (3, 4) and finding.last_turn == 5
+    assert finding.evidence[0].caption.startswith("In view 4 times") and finding.tokens >= 2_500
 
 
 def test_one_copy_among_much_else_is_no_dilution():
@@ -65,6 +73,7 @@ def test_near_limit_tells_the_turns_left():
     (finding,) = found("near_limit", *turns, limit=100_000)
     assert (finding.turn, finding.last_turn, finding.severity) == (3, 4, "warning")
     assert finding.title == "The window is 76% full, with about 3 turns left"
+    assert finding.remedy.startswith("Free at least 41k tokens")
 
 
 def test_slow_growth_near_the_limit_is_only_a_note():
@@ -134,6 +143,7 @@ def test_a_compaction_that_frees_almost_nothing():
         user("Summary of the conversation so far:\n"),
         user("Here is a summary of the conversation to date:\n\nPrevious conversation was too long to summarize."),
         user("<summary></summary>"),
+        user("The conversation is summarized below:\n\nPlease continue the conversation from where we left it off."),
     ],
 )
 def test_an_empty_summary(summary):

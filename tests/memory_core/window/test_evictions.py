@@ -8,6 +8,10 @@ ONE, TWO, THREE = (read(f"c{n}", f"m{n}.py", prose(100, n)) for n in (1, 2, 3))
 BEFORE = [SYSTEM, TASK, *ONE, *TWO]
 
 
+def prompt(ending):
+    return {"role": "system", "content": f"{SYSTEM['content']}\n\n{ending}"}
+
+
 def eviction(*turns):
     (only,) = analyze(BEFORE, *turns).evictions
     return only
@@ -25,6 +29,10 @@ def eviction(*turns):
         ([SYSTEM, TASK, assistant("The totals add tax last."), *TWO], "summary", 2),
         ([SYSTEM, user("此前已经读了两个文件。"), *TWO], "summary", 3),
         ([SYSTEM, TASK, marked("sealed")], "summary", 4),
+        ([SYSTEM, TASK, assistant("Two files were read.")], "summary", 4),
+        ([SYSTEM, TASK, assistant("They add tax last."), user("Why?")], "fifo", 4),
+        ([prompt("Summary of the conversation: two files were read."), TASK, *TWO], "summary", 2),
+        ([prompt("Give a summary when you finish."), TASK, *TWO], "fifo", 2),
     ],
 )
 def test_the_reason_is_inferred(after, reason, blocks):
@@ -35,6 +43,25 @@ def test_the_reason_is_inferred(after, reason, blocks):
 def test_going_back_to_an_earlier_request_is_a_rewind():
     asked = [*BEFORE, assistant("Done."), user("Now the tax."), *THREE]
     assert eviction(asked, [*BEFORE, assistant("Done."), user("No, the shipping.")]).is_rewind
+
+
+def test_going_back_several_steps_is_a_rewind_and_losing_one_is_not():
+    longer = [*BEFORE, *THREE]
+    assert eviction(longer, [SYSTEM, TASK, *ONE]).is_rewind
+    assert not eviction(longer, BEFORE).is_rewind
+
+
+def test_a_summary_in_the_assistants_role_stays_one_when_it_is_rewritten():
+    first, second = ([SYSTEM, TASK, assistant(f"{count} files were read.")] for count in ("Two", "Three"))
+    assert [each.summary for each in analyze(BEFORE, first, [*second, *THREE]).evictions] == [
+        "Two files were read.",
+        "Three files were read.",
+    ]
+
+
+def test_a_prompt_whose_clock_moves_at_a_trim_has_no_new_summary():
+    early, late = (prompt(f"Summary: be brief.\nIt is 10:0{minute}.") for minute in (1, 2))
+    assert eviction([early, *BEFORE[1:]], [late, TASK, *TWO]).reason == "fifo"
 
 
 def test_a_changed_system_prompt_is_no_eviction():
@@ -54,4 +81,5 @@ def test_a_report_on_the_first_turn_is_listed():
 def test_the_large_block_that_came_in_is_the_trigger():
     log = [call("c9", "bash", command="mvn test"), result("c9", prose(5_000))]
     assert eviction([SYSTEM, *TWO, *log]).trigger.label == "mvn test"
+    assert eviction([*BEFORE, *log], [SYSTEM, *TWO, *log, *THREE]).trigger.label == "mvn test"
     assert eviction([SYSTEM, *TWO, *THREE]).trigger is None
