@@ -93,7 +93,9 @@ class Scene:
         if deed.thing == MESSAGE:
             is_commit = move.message and move.action.argv[0] == "git" and not move.message.startswith("$")
             return bool(is_commit) and not any(_has_text(move.message, text) for text in rule.wanted)
-        is_due = does(deed, move) and (deed.thing != COMMAND or _is_work(move, wanted))
+        is_due = (does(deed, move) or (deed.thing.value, move.program) == ("python", "pytest")) and (
+            deed.thing != COMMAND or _is_work(move, wanted)
+        )
         return is_due and not _is_done_with(wanted, move)
 
     def _has_taken(self, rule: Rule, deed: Deed, move: Move) -> bool:

@@ -8,7 +8,7 @@ from memory_core.rules.language.grammar import compiled
 
 _MAX_LIST_ITEM_WORDS = 3
 _CLAUSE_END = re.compile(
-    r"[;；：]|(?<!feat)(?<!fix)(?<!chore):(?: |$)| [-–]{1,2} |—+|\.{3}|…| ->|→"
+    r"[;；：]|(?:(?<!feat)(?<!fix)(?<!chore):(?= |$)| ->|→)(?! no\W*$)| [-–]{1,2} |—+|\.{3}|…"
     r"|,? (?:(?:as|so) long as|provided) (?=you )| (?:but|and) (?=before |if |instead of |until )"
 )
 _ASIDE = re.compile(r"(?:^| )\(([^()]{1,200})\)|（([^（）]{1,200})）")
@@ -22,6 +22,7 @@ _MAIN_CLAUSE = compiled(
 
 def clauses(sentence: str) -> Iterator[str]:
     """A clause's leading condition is moved to its end, so that each frame needs only one order."""
+    sentence = cue("interjection").sub(" ", sentence)
     asides = [match[1] or match[2] for match in _ASIDE.finditer(sentence)]
     for part in _CLAUSE_END.split("; ".join((_ASIDE.sub(_inline_aside, sentence), *asides))):
         pieces = (_trimmed(piece) for piece in _COMMA.split(part))

@@ -40,7 +40,14 @@ def _path(deed: Deed, move: Move) -> bool:
         return True
     if deed.act is Act.USE and written.endswith(".js") and "/" not in written:
         return wording.uses(written.removesuffix(".js"), move)
-    return _touches(deed, move) or (Act.EDIT in deed.act and move.changed_branch == written)
+    is_indirect = Act.EDIT in deed.act and (move.changed_branch == written or _adds_a_package_to(written, move))
+    return is_indirect or _touches(deed, move)
+
+
+def _adds_a_package_to(manifest: str, move: Move) -> bool:
+    if manifest not in programs.MANIFESTS.get(move.program, ()) or not move.matches(TOPICS["dependencies"].changes):
+        return False
+    return programs.SPARES_THE_MANIFEST.isdisjoint(move.action.argv)
 
 
 def _topic(deed: Deed, move: Move) -> bool:

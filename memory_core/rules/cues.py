@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
 
-from memory_core.rules.language import chinese, english, words
+from memory_core.rules.language import chinese, english
 from memory_core.rules.language.grammar import Frame, compiled
 
 # Patterns may backtrack within a clause, so this bounds the work for each character.
 MAX_CLAUSE_CHARS = 320
 _CHINESE = re.compile("[一-鿿]")
-_LANGUAGE_NAMES = "|".join(name for names in words.LANGUAGES.values() for name in names.split(", "))
 _STRAY_MARKS = re.compile(r"^\*+(?![*./])|(?<=\w)\*+$|(?<!\()\)$")
 
 
@@ -62,19 +60,17 @@ def without_openings(clause: str, *more_cues: str) -> str:
     return clause
 
 
+def in_plain_words(clause: str) -> str:
+    for rewording in chinese.REWORDINGS if is_chinese(clause) else english.REWORDINGS:
+        clause = rewording.regex.sub(rewording.plain, clause)
+    return clause.strip()
+
+
 def frames_for(clause: str) -> tuple[Frame, ...]:
-    return _CHINESE_THEN_ENGLISH if is_chinese(clause) else _ENGLISH
+    return (*chinese.FRAMES, *english.FRAMES) if is_chinese(clause) else english.FRAMES
 
 
 @cache
 def _pattern(name: str, with_chinese: bool) -> re.Pattern[str]:
     tables = (english.CUES, chinese.CUES)[: 1 + with_chinese]
-    return compiled("|".join(f"(?:{getattr(cues, name)})" for cues in tables).replace("LANGUAGE", _LANGUAGE_NAMES))
-
-
-def _named(frames: tuple[Frame, ...]) -> tuple[Frame, ...]:
-    return tuple(replace(frame, pattern=frame.pattern.replace("LANGUAGE", _LANGUAGE_NAMES)) for frame in frames)
-
-
-_ENGLISH = _named(english.FRAMES)
-_CHINESE_THEN_ENGLISH = (*_named(chinese.FRAMES), *_ENGLISH)
+    return compiled("|".join(f"(?:{getattr(cues, name)})" for cues in tables))

@@ -7,7 +7,7 @@ from memory_core.rules.language import programs, words
 from memory_core.rules.lexicon import Tag, Token, lex
 from memory_core.rules.model import ANYTHING, MESSAGE, UNNAMED, Act, Deed, Sort, Thing
 from memory_core.rules.phrases import NOTHING_SAID, Conjunct, Referents, conjuncts_of, things_in, things_of
-from memory_core.rules.things import is_command, is_operation, is_place
+from memory_core.rules.things import is_command, is_operation, is_place, is_tool
 
 
 def read_deeds(phrase: str, act: Act = Act.ANY, earlier: Referents = NOTHING_SAID) -> list[Deed]:
@@ -53,6 +53,9 @@ def _deeds_of(conjunct: Conjunct, act: Act, earlier: Referents) -> list[Deed]:
     places += [path for path in inner if path not in things]
     if things in ([], [ANYTHING]) and places and places[0].sort is not Sort.CODE:
         things, places = places, []
+        # To add something to a file is to edit it.
+        if Act.WRITE in act and all(thing.sort is Sort.PATH and "." in thing.value[1:] for thing in things):
+            act |= Act.EDIT
     if conjunct.has_purpose and any(thing.value in programs.GENERAL_PURPOSE for thing in things):
         places.append(UNNAMED)
     if not things and (act & Act.CHANGE or places):
@@ -62,7 +65,15 @@ def _deeds_of(conjunct: Conjunct, act: Act, earlier: Referents) -> list[Deed]:
     if ANYTHING in things and conjunct.verb and conjunct.verb.value in words.ABSTRACT_VERBS.split(", "):
         return []
     # A command that is "off limits" may not be run.
-    return [Deed(Act.USE if is_command(thing) and act is Act.CHANGE else act, thing, tuple(places)) for thing in things]
+    is_implied = act is Act.CHANGE and not conjunct.verb
+    return [
+        Deed(
+            Act.USE if (is_implied and is_tool(thing)) or (is_command(thing) and act is Act.CHANGE) else act,
+            thing,
+            tuple(places),
+        )
+        for thing in things
+    ]
 
 
 def _operation_deeds(conjunct: Conjunct, described: Sequence[Thing]) -> list[Deed]:

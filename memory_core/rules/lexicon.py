@@ -50,6 +50,9 @@ _IDENTIFIER = re.compile(r"--?[a-zA-Z].*|\w+=.*|[@!]\w.*|.*(?:\w[_.]\w|[a-z][A-Z
 _SUBWORD = re.compile(r"(?i:e2e|i18n|k8s)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MEANINGFUL = (Tag.TOPIC, Tag.PATH, Tag.CODE, Tag.LITERAL, Tag.WORD)
 _LONGEST_PHRASE = 7
+# After a program's name these are no subcommand: "every pytest call".
+_NOUNS = ("command", "call")
+_DETERMINERS = ("the", "our", "my", "any", "exist")
 
 
 @lru_cache(maxsize=16_384)
@@ -84,9 +87,12 @@ def lex(phrase: str) -> list[Token]:
     at = 0
     while at < len(pieces):
         token, size = _listed(stems, at)
-        after_run = bool(tokens) and tokens[-1].act is Act.RUN and pieces[at] in ("make", "go")
-        if (after_run or pieces[at].lower() in programs.PROGRAMS) and (length := _command_length(pieces, at)) >= size:
-            token, size = _code(" ".join([pieces[at].lower(), *pieces[at + 1 : at + length]])), length
+        # "make" and "go" are programs only where no English word could stand.
+        is_placed = (bool(tokens) and tokens[-1].act is Act.RUN) or (at > 0 and not pieces[at - 1].isascii())
+        after_run = pieces[at] in ("make", "go") and is_placed
+        is_program = pieces[at].lower() in programs.PROGRAMS and not _is_a_label(stems, at)
+        if (after_run or is_program) and (length := _command_length(pieces, at)) >= size:
+            token, size = _code(" ".join([pieces[at].lower(), *map(_singular, pieces[at + 1 : at + length])])), length
         elif pieces[at] == "any" and tokens and tokens[-1].act is Act.USE and at + 1 == len(pieces):
             token = Token(Tag.TOPIC, "any")
         elif pieces[at].lower() in ("package", "packages"):
@@ -132,11 +138,22 @@ def _listed(stems: list[str], at: int) -> tuple[Token | None, int]:
     return None, 1
 
 
+def _is_a_label(stems: list[str], at: int) -> bool:
+    """In "the Prisma schema" and "our jest tests" the program only says which."""
+    following = _listed(stems, at + 1)[0] if 0 < at < len(stems) - 1 and stems[at - 1] in _DETERMINERS else None
+    return following is not None and following.tag is Tag.TOPIC and bool(TOPICS[following.value].paths)
+
+
+def _singular(word: str) -> str:
+    """As in "no npm installs"."""
+    return word[:-1] if word in ("installs", "commits", "runs") else word
+
+
 def _command_length(pieces: list[str], at: int) -> int:
     end = at + 1
     while end < len(pieces) and pieces[end].isascii():
         listed = _PHRASES.get((stem(pieces[end]),))
-        is_subcommand = end == at + 1 and listed and listed.tag in (Tag.VERB, Tag.TOPIC) and listed.value != "command"
+        is_subcommand = end == at + 1 and listed and listed.tag in (Tag.VERB, Tag.TOPIC) and listed.value not in _NOUNS
         if listed and listed.tag is not Tag.WORD and not is_subcommand and pieces[end][0] != "-":
             break
         end += 1

@@ -12,7 +12,7 @@ from memory_core.rules.veil import veil
 
 # Of a longer text only the start and the end are read: what lies between was pasted.
 HEAD_CHARS, TAIL_CHARS = 100_000, 20_000
-_HEADING_CHARS = 80
+_HEADING_CHARS, _TABLE_ROW_CHARS = 80, 400
 # The widths at which people wrap prose.
 _WRAPPED_CHARS = range(60, 126)
 
@@ -71,6 +71,8 @@ def under_heading(sentence: Sentence) -> str:
         not sentence.is_item and not text.endswith((".", "!", "。")) and len(text) < _HEADING_CHARS and _as_ban(text)
     ):
         return ""
+    if opening == "Do not" and text.partition(" ")[0].endswith("ing"):
+        opening = "Avoid"
     return f"{opening} {text}" if opening and not cue("restricts").match(text) else sentence.text
 
 
@@ -109,7 +111,7 @@ def _own_lines(text: str, reported: bool) -> Iterator[str]:
     if len(text) > HEAD_CHARS + TAIL_CHARS:
         text = f"{text[:HEAD_CHARS]}\n\n{text[-TAIL_CHARS:]}"
     fenced, in_a_log, quoted = False, False, 0
-    for line in text.splitlines():
+    for line in _without_tables(text.splitlines()):
         if _FENCE.match(line):
             fenced, quoted = fenced != (line.count("```") < 2), 0
         elif not line.strip():
@@ -124,6 +126,19 @@ def _own_lines(text: str, reported: bool) -> Iterator[str]:
             yield line
             tail = line.rstrip()[-60:]
             quoted = int(not reported and any(match.end() == len(tail) for match in cue("quoting").finditer(tail)))
+
+
+def _without_tables(lines: list[str]) -> Iterator[str]:
+    """Of a table, only the cells under a heading such as "Never use" speak."""
+    openings: list[str] = []
+    for line in lines:
+        cells = [cell.strip() for cell in line[:_TABLE_ROW_CHARS].split("|")] if line.startswith("| ") else []
+        if cells and openings:
+            banned = (f"- {ban} {cell}" for ban, cell in zip(openings, cells, strict=False) if ban and cell.strip("-:"))
+            yield from banned
+        elif not line.startswith(("|-", "|:")):
+            openings = list(map(_as_ban, cells))
+            yield line
 
 
 def _unwrapped(lines: Iterator[str]) -> Iterator[str]:

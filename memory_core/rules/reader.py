@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from memory_core.rules.clauses import clauses
-from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, frames_for, without_openings
+from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, frames_for, in_plain_words, without_openings
 from memory_core.rules.language.grammar import Frame, Shape
 from memory_core.rules.lexicon import lex, meaning, subwords
 from memory_core.rules.model import ACTIVATE, UNNAMED, Mode, Rule, Sort, Term
@@ -74,17 +74,17 @@ def read_clause(
     clause: str, voice: Voice, earlier: Referents = NOTHING_SAID, quoted: str = "", is_listed: bool = False
 ) -> list[Rule]:
     """`quoted` is the sentence around it. A clause that `is_listed` stands among rules."""
-    whole = without_openings(clause, *["reporting"] * (voice is Voice.REPORT))
+    whole = in_plain_words(without_openings(clause, *["reporting"] * (voice is Voice.REPORT)))
     if cue("idiom").match(whole) or (cue("specification").match(whole) and not is_listed):
         return []
     whole = cue("reason").sub("", whole)
     core, draft = _qualified(whole, voice, Rule(unveil(quoted or clause).strip(), unveil(clause).strip(), Mode.DUTY))
-    is_standing = is_listed or voice is Voice.REPORT or bool(cue("standing").search(clause))
+    is_standing = is_listed or voice is Voice.REPORT or bool(cue("standing").search(f"{clause} {whole}"))
+    is_demand = cue("demands").search(clause)
     for frame in frames_for(whole):
-        if frame.weak and voice is Voice.DOCUMENT and not is_standing:
+        if (frame.weak and voice is Voice.DOCUMENT and not is_standing) or (frame.demanded and not is_demand):
             continue
-        if match := frame.regex.fullmatch(whole if frame.whole else core):
-            groups = {name: value for name, value in match.groupdict().items() if value is not None}
+        if (groups := _groups(frame, whole if frame.whole else core)) is not None:
             reading = Reading(frame, groups, _framed(draft, frame, groups), earlier, is_standing)
             if rules := list(BUILDERS[frame.shape](reading)):
                 is_loose = frame.shape is Shape.NAMED_BAN and voice is Voice.MESSAGE
@@ -108,13 +108,15 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
     is_listed = bool(cue("rules_heading").search(sentence.heading))
     if voice is Voice.DOCUMENT and sentence.is_nested and not is_listed:
         return ()
+    is_about_the_product = not is_listed and cue("product").search(text)
     rules: list[Rule] = []
     refers_back, is_standing = cue("refers_back").search(text), is_listed or bool(cue("from_now_on").search(text))
     earlier = referents(before) if refers_back else NOTHING_SAID
     for clause in clauses(text):
         quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
         readings = (read_clause(part, voice, earlier, quoted, is_standing) for part in _endings(clause))
-        rules += next(filter(None, readings), [])
+        found = next(filter(None, readings), [])
+        rules += [rule for rule in found if not is_about_the_product or (rule.deed and is_known(rule.deed))]
         if refers_back and (named := referents(clause)).things:
             earlier = named
     if voice is Voice.DOCUMENT and not is_listed:
@@ -122,6 +124,24 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
     elif not rules and is_listed and sentence.is_item and voice is Voice.MESSAGE and (words := meaning(lex(text))):
         rules = [Rule(unveil(text), unveil(text), Mode.DUTY, words=words)]
     return tuple(_with_replacements(rules, text))
+
+
+def _groups(frame: Frame, clause: str) -> dict[str, str] | None:
+    """In "leave docs/ alone except the index" the exception stands apart from the object that it narrows."""
+    exception = ""
+    match = frame.regex.fullmatch(clause)
+    if not match and frame.shape is Shape.BAN and (tail := _exception(clause)):
+        match, exception = frame.regex.fullmatch(clause[: -len(tail)]), tail.lstrip(",")
+    if not match:
+        return None
+    groups = {name: value for name, value in match.groupdict().items() if value is not None}
+    return groups | {"what": groups["what"] + exception} if exception else groups
+
+
+@lru_cache(maxsize=2)
+def _exception(clause: str) -> str:
+    found = cue("exception").search(clause)
+    return found[0] if found else ""
 
 
 def _endings(clause: str) -> list[str]:

@@ -24,6 +24,13 @@ def is_command(thing: Thing) -> bool:
     return thing.sort is Sort.CODE and thing.value.partition(" ")[0] in programs.PROGRAMS
 
 
+def is_tool(thing: Thing) -> bool:
+    """It is used rather than edited: a program, a library, or a method such as `.unwrap()`."""
+    return is_command(thing) or (
+        thing.sort is Sort.CODE and (thing.value in programs.LIBRARIES or thing.value[:1] == ".")
+    )
+
+
 def is_branch(thing: Thing) -> bool:
     return thing.sort is Sort.NAME and thing.value in _BRANCHES
 

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
+from memory_core.rules.language.words import LANGUAGES
 from memory_core.rules.model import Act, Term
+
+# What the word LANGUAGE stands for in a pattern.
+_LANGUAGE_NAMES = f"(?:{'|'.join(name for names in LANGUAGES.values() for name in names.split(', '))})"
 
 
 class Shape(Enum):
@@ -13,7 +17,7 @@ class Shape(Enum):
 
     # `what`; optionally `where`, `topic` for an object that comes first, and `verb` for a verb that comes last.
     BAN = auto()
-    # The files or tools that are named anywhere in `what`.
+    # Whatever Lapse knows among the things in `what`, or else in the clause before.
     NAMED_BAN = auto()
     # `what`: a ban on all else.
     ONLY = auto()
@@ -50,9 +54,24 @@ class Frame:
     needs_object: bool = False
     # Plans and specifications use the same words for what the code is to do.
     weak: bool = False
+    # Without an opening such as "make sure that", the words only describe.
+    demanded: bool = False
     must_pass: bool = False
     # The pattern includes the clause's condition, which is otherwise taken off first.
     whole: bool = False
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return compiled(self.pattern)
+
+
+@dataclass(frozen=True)
+class Rewording:
+    """Where a clause has `pattern`, it is read as if it said `plain`. The rule still quotes its author."""
+
+    example: str
+    pattern: str
+    plain: str
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -88,6 +107,8 @@ class Cues:
     opening: str
     # Ends one and says nothing.
     closing: str
+    # One of the openings, which makes a demand of a description.
+    demands: str
     # Opens a task.
     errand: str
     # Opens a clause that reports a rule: "the user wants us to".
@@ -104,6 +125,11 @@ class Cues:
     idiom: str
     # A ban on what the program does, not the agent.
     specification: str
+    # Marks a sentence as one about the product's users, and a phrase as one about the past or about others.
+    product: str
+    story: str
+    # Stands between commas in the middle of a clause.
+    interjection: str
     # "unless I say so".
     gate: str
     # "yet", "until I have seen the plan".
@@ -121,6 +147,7 @@ class Cues:
     idle_condition: str
     condition: str
     until: str
+    exception: str
     # Headings over rules, over things to leave alone, and over things not to do.
     rules_heading: str
     hands_off_heading: str
@@ -184,4 +211,4 @@ class Cues:
 
 def compiled(pattern: str) -> re.Pattern[str]:
     # Under ASCII rules there is a word boundary between Latin letters and Chinese characters.
-    return re.compile(pattern, re.IGNORECASE | re.ASCII)
+    return re.compile(pattern.replace("LANGUAGE", _LANGUAGE_NAMES), re.IGNORECASE | re.ASCII)

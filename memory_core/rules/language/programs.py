@@ -16,6 +16,20 @@ RIVALS = (
     _set("httpx requests aiohttp"),
     _set("dayjs moment date-fns luxon"),
 )
+# The files that these programs change when they add a package.
+MANIFESTS = {
+    "npm": _set("package.json package-lock.json"),
+    "pnpm": _set("package.json pnpm-lock.yaml"),
+    "yarn": _set("package.json yarn.lock"),
+    "bun": _set("package.json bun.lock"),
+    "poetry": _set("pyproject.toml poetry.lock"),
+    "uv": _set("pyproject.toml uv.lock"),
+    "cargo": _set("Cargo.toml Cargo.lock"),
+    "go": _set("go.mod go.sum"),
+    "bundle": _set("Gemfile Gemfile.lock"),
+    "composer": _set("composer.json composer.lock"),
+}
+SPARES_THE_MANIFEST = _set("pip -g --global --no-save")
 # A look-up with a rival tool changes nothing that the choice protects.
 LOOKUPS = _set("view info pack ls list show search why outdated -v")
 LIBRARIES = _set("unittest httpx requests aiohttp dayjs moment date-fns luxon numpy pandas lodash jquery axios eval")
@@ -23,8 +37,9 @@ LIBRARIES = _set("unittest httpx requests aiohttp dayjs moment date-fns luxon nu
 PROGRAMS = frozenset().union(*RIVALS) - LIBRARIES | _set(
     "git gh npx pnpx bunx pipx python python3 node deno cargo rustup gradlew mvnw kubectl helm terraform pulumi aws "
     "gcloud az docker-compose curl wget httpie ssh scp rsync rm mv cp chmod chown sed awk grep rg ripgrep cat echo "
-    "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier tsc alembic prisma rails "
-    "rake bundle rspec composer dotnet nvm tox vim nano pkill killall ansible-playbook flyctl vercel"
+    "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier biome oxlint flake8 pylint "
+    "tofu artisan sail tsc alembic prisma rails rake bundle rspec composer dotnet nvm tox vim nano pkill killall "
+    "ansible-playbook flyctl vercel"
 )
 # These have so many uses that a ban "for" one purpose cannot be checked.
 GENERAL_PURPOSE = _set("python node cat echo sed awk git bash grep find")

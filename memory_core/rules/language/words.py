@@ -64,7 +64,8 @@ PURPOSES = "for, in order to, 来"
 # Chinese puts these after a place.
 POSTPOSITIONS = "里, 里面, 下, 下面, 中, 内, 上, 底下, 之内, 以内"
 EXCEPTIONS = (
-    "except, except for, other than, apart from, aside from, besides, outside, outside of, beyond, but, excluding, 除了"
+    "except, except for, other than, with the exception of, apart from, aside from, besides, outside, outside of, "
+    "beyond, but, excluding, 除了"
 )
 EXCEPTIONS_AFTER = "以外, 之外"
 CONJUNCTIONS = (
@@ -72,7 +73,8 @@ CONJUNCTIONS = (
 )
 EXAMPLES = "like, such as, e.g, for example, 比如, 例如"
 EVERYTHING = (
-    "anything, everything, nothing, file, code, codebase, source code, repo, repository, project, stuff, thing, "
+    "anything, everything, something, nothing, file, code, codebase, source code, repo, repository, project, stuff, "
+    "thing, "
 )
 EVERYTHING += (
     "this repo, this repository, this project, this codebase, 这个项目, 这个仓库, work, working tree, disk, a line, "
@@ -92,11 +94,12 @@ FILLERS = (
     "while, during, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, "
     "has, so, as, by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, "
     "branch, remote, origin, upstream, github, version control, contents, function, method, class, going forward, "
-    "from now on, failing, 的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, "
-    "任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, 一律, "
-    "一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, 别, 不, 先, 做, 进行, 额外, 当前, 这里, 分支, "
-    "远程, 远端, 远程仓库, 函数, 方法, 参数, 字样, 之类, 这种, 这类, 是, 有, 得, 能, 只, 开始, 永远, 始终, 一行, "
-    "一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, 急着"
+    "from now on, failing, you're, going to, about to, end up, direct, unapproved, automatic, cheat, invocation, 的, "
+    "了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, 任何, 所有, 一切, 全部, 每个, "
+    "每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, 一律, 一下, 一个, 一遍, 一次, 一份, "
+    "千万, 绝对, 一定, 必须, 要, 不要, 别, 不, 先, 做, 进行, 额外, 当前, 这里, 分支, 远程, 远端, 远程仓库, 函数, "
+    "方法, 参数, 字样, 之类, 这种, 这类, 是, 有, 得, 能, 只, 开始, 永远, 始终, 一行, 一点, 好, 掉, 本, 该, 地, 主动, "
+    "相关, 有关, operation, 操作, 工具, 语句, 急着"
 )
 
 # Words that mean the same, under the first one's name. A Chinese entry lets an English summary keep a Chinese rule,

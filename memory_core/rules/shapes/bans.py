@@ -11,7 +11,7 @@ from memory_core.rules.lexicon import Tag, lex
 from memory_core.rules.model import ANYTHING, COMMAND, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
 from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
-from memory_core.rules.things import is_command, is_known, is_operation, is_place
+from memory_core.rules.things import is_command, is_known, is_operation, is_place, is_tool
 
 _OWN_TEXTS = ("reply", "message", "comments", "commit")
 _DOINGS = (Tag.VERB, Tag.TOPIC, Tag.CODE, Tag.PATH, Tag.LITERAL)
@@ -37,11 +37,20 @@ def ban(reading: Reading) -> Iterator[Rule]:
 
 
 def named_ban(reading: Reading) -> Iterator[Rule]:
-    named = [Thing(SORTS[token.tag], token.value) for token in reading.tokens("what") if token.tag in SORTS]
+    if cue("story").search(reading.groups["what"]):
+        return
+    deeds = [deed for deed in reading.deeds("what") if is_known(deed) and deed.thing not in (ANYTHING, COMMAND)]
+    tokens = reading.tokens("what")
+    named = [Thing(SORTS[token.tag], token.value) for token in tokens if token.tag in SORTS]
     paths = [thing for thing in named if thing.sort is Sort.PATH]
-    others = [thing for thing in named if thing.sort is Sort.TOPIC or is_command(thing)]
-    for thing in paths or others[:1]:
-        yield reading.rule(Mode.FORBID, Deed(Act.USE if is_command(thing) else reading.frame.act, thing))
+    others = [thing for thing in named if (thing.sort is Sort.TOPIC and thing != COMMAND) or is_tool(thing)]
+    things = paths or others[:1] if tokens else reading.earlier.things
+    for deed in deeds or (Deed(_act_on(thing, reading.frame.act), thing) for thing in things):
+        yield reading.rule(Mode.FORBID, deed)
+
+
+def _act_on(thing: Thing, act: Act) -> Act:
+    return Act.RUN if is_operation(thing) else Act.USE if is_tool(thing) else act
 
 
 def only(reading: Reading) -> Iterator[Rule]:
@@ -61,10 +70,9 @@ def instead(reading: Reading) -> Iterator[Rule]:
     """ "Use a set instead of a list in dedupe()" is a task, and no rule."""
     good = reading.things("good")[:1]
     for deed in reading.deeds("bad", Act.USE) if good else ():
-        is_task = deed.places or cue("indefinite").match(reading.groups["good"])
+        is_task = (deed.places and not is_command(deed.thing)) or cue("indefinite").match(reading.groups["good"])
         is_one_word = deed.thing.sort is not Sort.NAME or " " not in deed.thing.value
-        is_tool = deed.thing.value in programs.PROGRAMS | programs.LIBRARIES
-        if is_tool if reading.frame.needs_object else reading.is_standing or (is_one_word and not is_task):
+        if is_tool(deed.thing) if reading.frame.needs_object else reading.is_standing or (is_one_word and not is_task):
             yield reading.rule(Mode.FORBID, Deed(Act.USE, deed.thing, tuple(filter(is_place, deed.places))), *good)
 
 
@@ -93,7 +101,10 @@ def _is_about_someone_else(reading: Reading) -> bool:
 
 def _banned(reading: Reading) -> list[Deed]:
     groups, earlier = reading.groups, reading.earlier
-    phrase = f"{groups.get('verb', '')} {groups['what']}" + (f" in {groups['where']}" if "where" in groups else "")
+    phrase = f"{groups.get('verb', '')} {groups['what']}" + (f" in the {groups['where']}" if "where" in groups else "")
+    if [token.tag for token in lex(phrase)[:1]] == [Tag.PREPOSITION]:
+        # "Push your branch, but never to main" says the verb once.
+        phrase = " ".join((*(thing.value for thing in earlier.things if is_operation(thing)), phrase))
     deeds = read_deeds(phrase, reading.frame.act, earlier)
     lacks_object = all(token.tag in (Tag.VERB, Tag.JOIN) for token in lex(phrase))
     if topic := groups.get("topic"):

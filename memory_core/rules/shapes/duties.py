@@ -41,7 +41,7 @@ def step(reading: Reading) -> Iterator[Rule]:
     if "what" not in reading.groups and not reading.is_standing:
         return
     if named & _ACTIVATION:
-        for deed in _triggers(reading) or [Deed(Act.RUN, COMMAND)]:
+        for deed in [deed for deed in _triggers(reading) if deed.thing != ANYTHING] or [Deed(Act.RUN, COMMAND)]:
             yield reading.rule(Mode.STEP, deed, ACTIVATE)
     elif named & _COPYING:
         subject = next(filter(is_place, reading.things("step")), ANYTHING)

@@ -5,7 +5,9 @@ from memory_core.rules.language.english.choices import CHOICES, DUTIES
 from memory_core.rules.language.english.cues import CUES
 from memory_core.rules.language.english.gates import GATES
 from memory_core.rules.language.english.loose import LOOSE
+from memory_core.rules.language.english.rewordings import REWORDINGS
+from memory_core.rules.language.english.verdicts import VERDICTS
 
-__all__ = ["CUES", "FRAMES"]
+__all__ = ["CUES", "FRAMES", "REWORDINGS"]
 
-FRAMES = (*GATES, *BANS, *CHOICES, *DUTIES, *LOOSE, *RIDERS)
+FRAMES = (*GATES, *BANS, *CHOICES, *DUTIES, *LOOSE, *VERDICTS, *RIDERS)

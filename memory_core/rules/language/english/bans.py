@@ -77,8 +77,8 @@ BANS = (
     Frame(
         Shape.BAN,
         "Nothing in src/vendor should be modified.",
-        rf"(?:nothing|no (?:files?|code))(?P<what> (?:in|under|inside|outside) .+?|) (?:{MUST}|may|can|gets?|is to) "
-        rf"(?:be |get )?{CHANGED}",
+        r"(?:nothing|no (?:files?|code))(?P<what> (?:in|under|inside|outside) .+?|) "
+        rf"(?:(?:{MUST}|may|can|gets?|is to) (?:be |get )?|(?=changes$)){CHANGED}",
     ),
     Frame(
         Shape.BAN,
@@ -196,7 +196,8 @@ BANS = (
     Frame(
         Shape.BAN,
         "numpy is not allowed in this repo",
-        rf"{SUBJECT} (?:is |are )?(?:\w+ly |still )?(?:{BANNED}|ha(?:s|ve) no place)(?: in (?P<where>.+)| here)?",
+        rf"{SUBJECT} (?:is |are )?(?:\w+ly |still )?(?:{BANNED}|ha(?:s|ve) no place)"
+        r"(?: (?:in|from) (?P<where>.+)| here)?",
         needs_object=True,
     ),
     Frame(
@@ -220,7 +221,8 @@ BANS = (
     Frame(
         Shape.BAN,
         "Commit messages should never mention Claude.",
-        rf"(?P<where>{MESSAGES}|(?:the |new |your )?code) {MUST_NOT} (?:contain|include|have|mention|use) (?P<what>.+)",
+        rf"(?P<where>{MESSAGES}|(?:the |new |your )?code) (?:{MUST_NOT}|can ?not|can'?t) "
+        r"(?:contain|include|have|mention|use|carry|say|end with) (?P<what>.+)",
         Act.WRITE,
     ),
     Frame(
@@ -251,7 +253,8 @@ RIDERS = (
     Frame(
         Shape.BAN,
         "Set up the toolchain without using sudo.",
-        r"(?!(?:it|the|this|that|i|they|when|why)\b)(?:.+ )?without (?P<what>(?:\w+ing|any|new) .+|\w+ing)",
+        r"(?!(?:it|the|this|that|i|they|when|why)\b)(?:.+ )?without "
+        r"(?P<what>(?:\w+ing|any|new|extra|additional) .+|\w+ing)",
         needs_object=True,
         weak=True,
     ),

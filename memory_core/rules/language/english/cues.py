@@ -1,6 +1,6 @@
 """The small words around an English rule."""
 
-from memory_core.rules.language.english.phrases import DONT, OK, TASK_VERBS
+from memory_core.rules.language.english.phrases import BANNED, DONT, OFF_LIMITS, OK, TASK_VERBS
 from memory_core.rules.language.grammar import Cues
 
 _FREE = r"(?:fine|ok|okay|allowed|permitted|fair game|unfrozen|open|editable|approved|unlocked|in scope|all yours)"
@@ -13,7 +13,7 @@ CUES = Cues(
         r"|limits?|restrict|confine|scope|bounds|frozen|sacred|locked|stone|untouchable|immutable|protected|forbidden"
         r"|banned|prohibited|disallowed|off|rather|instead|uses?|prefer|ask|check|confirm|wait|plan|myself|maintain"
         r"|follow|commits?|activate|source|back ?up|whenever|every|each|all|prefix|run|goes|if you|when you|pnpm|yarn"
-        r"|bun|uv|poetry|LANGUAGE)\b"
+        r"|bun|uv|poetry|local|uncommitted|LANGUAGE)\b"
     ),
     opening=(
         r"(?:you(?= stay| keep| leave)|pretend(?: that)?|assume(?: that)?|i mean|hello|hi"
@@ -22,8 +22,8 @@ CUES = Cues(
         r"|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?|to be clear"
         r"|for the record|while you(?:'re| are) (?:at it|in there)|in general|as a rule"
         r"|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
-        r"(?:session|conversation|chat|day)|note that|note|remember(?: that| to)?|reminder|important"
-        r"|just(?= do| never| no| leave| keep| make sure| use| stay| ask)|no(?= don'?t| do not| never)"
+        r"(?:session|conversation|chat|day)|note that|note|remember(?: that| to)?|reminder|important|per the user"
+        r"|just(?= do| never| not| no| leave| keep| make sure| use| stay| ask)|no(?= don'?t| do not| never)"
         r"|one (?:more |last )?(?:thing|rule)|whatever you do|seriously|actually|however|though|absolutely(?! no)"
         r"|definitely|really|from now on|going forward|as always|as usual|keep in mind(?: that)?"
         r"|(?:make sure|be sure|ensure|be careful|take care|try)(?: that)?(?: you| to)?"
@@ -36,9 +36,11 @@ CUES = Cues(
     ),
     closing=(
         r"(?: (?:please|pls|plz|thanks|thank you|thx|ty|cheers|tho|though|lol|btw|too|either|ever|at all|as well"
-        r"|as usual|for me|today|this is important|(?:in|for|during|throughout) "
-        r"(?:this|the (?:whole|entire)|the rest of (?:this|the)) (?:session|conversation|chat|day)|:\)))+$"
+        r"|as usual|(?<!reserved )for me|today|entirely|this is important"
+        r"|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
+        r"(?:session|conversation|chat|day)|:\)))+$"
     ),
+    demands=r"\b(?:(?:make|be) sure|ensure|see to it|(?:important|essential|vital|crucial) that)\b",
     errand=(
         rf"(?:{TASK_VERBS}|sort|look|find|figure|work out|investigate|review|debug|check out|go through|take|start"
         r"|carry|help|do)\b"
@@ -52,8 +54,9 @@ CUES = Cues(
         r"(?= (?:prefers?|uses?|not|never|always|only|keep|leave|stay|ask|check|avoid|run|reply|respond|answer)\b) "
     ),
     continuation=(
-        r"(?:or|nor|unless|until|till|except|other than|apart from|without|not(?! to| even)|never(?= \S+$)|instead of"
-        r"|rather than|including|like|such as|ever|before|only (?:if|when|after|once)|under any|for any reason)\b"
+        r"(?:or|nor|unless|until|till|except|other than|apart from|without"
+        r"|not(?! to| even| one more| a single| another)|never(?= \S+$)|instead of|rather than|including|like|such as"
+        r"|ever|before|only (?:if|when|after|once)|under any|for any reason)\b"
     ),
     subordinate=(
         r"(?:should you|before|prior to|when|whenever|if|unless|until|after|once|while|without|instead of|rather than"
@@ -63,7 +66,8 @@ CUES = Cues(
         r"(?<!thing)(?<!look) but |(?: while|,) (?=(?:keeping|leaving|preserving) )"
         rf"|(?<=\w) (?=please (?:{DONT}|no) )| (?:and|so|then|just|also|plus|though)(?: also| please)? "
         rf"(?=(?:{DONT}|always|avoid|no|only|use|keep|leave|stay|ask|check with|make sure|please|remember|stick|reply"
-        r"|respond|answer|you|i|we|hands|nothing|under no|be sure|from now on)\b)"
+        r"|respond|answer|you|i|we|hands|nothing(?! else)|under no|be sure|from now on)\b)"
+        r"| and (?=\S+ (?:is|stays|remains) )"
     ),
     quoting=(
         r"(?<!\bi )(?<!\bwe )(?<!user )\b(?:says?|said|prints?|printed|reads|shows?|showed|warns?|warned|outputs?"
@@ -77,19 +81,34 @@ CUES = Cues(
     idiom=(
         rf"(?:(?:we |you )?{DONT}|not to) (?:really |even |quite |actually )?"
         r"(?:worry|know|think(?! about| of)|understand|see|care|mind|remember|recall|get|ran|made|told|wrote|gave"
-        r"|took|sent|(?!bring|ping)\w+ing|be shy|disturb|bother|hesitate|need|have|like|believe|feel|seem|be afraid"
-        r"|panic|rush|ask me (?:why|how)|sweat|stop|wait|hold back|do (?:that|this|it)$|thank|mean|want to|seen|been"
-        r"|had|heard|got|saw|thought|did|was|knew|happen|exist|belong|matter|apply to|support|own|yet|currently"
-        r"|(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed|\w+[^su\W]s)\b|you can'?t (?:see|tell|miss)"
-        r"|(?!i |we |(?:the )?user ).{1,40} (?:says|warns|claims|complains) |no changes since"
-        r"|(?:no|nothing) .* when (?:i|running|it|we)\b|no (?:need|idea|rush|problem|worries|luck|longer|clue|way"
-        r"|one|matter)\b|stop \w*thing"
+        r"|took|sent|(?!bring|ping)\w+ing|be (?:shy|surprised|alarmed|put off|fooled|confused)|disturb|bother"
+        r"|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush|ask me (?:why|how)|sweat|stop|wait"
+        r"|hold back|do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard|got|saw|thought|did|was|knew|happen"
+        r"|exist|belong|matter|apply to|support|own|yet|currently|(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed"
+        r"|\w+[^su\W]s)\b|you can'?t (?:see|tell|miss)|(?!i |we |(?:the )?user ).{1,40} "
+        r"(?:says|warns|claims|complains) |no changes since|(?:no|nothing) .* when (?:i|running|it|we)\b"
+        r"|no (?:need|idea|rush|problem|worries|luck|longer|clue|way|one|matter)\b|stop \w*thing"
+        r"|.* (?:stay|remain)s .* (?:after|when) i\b"
     ),
     specification=(
-        r"(?:do not|don'?t|we (?:do not|don'?t|never)) (?:show|display|render|return|throw|raise|retry|fail|crash"
-        r"|load|fetch|cache|emit|block|allow|let|hide|sort|count|reset|store|save|set|redirect|parse|handle|validate"
-        r"|check|clear|list|scroll|wrap|filter|truncate|round|charge|accept|reload|refresh|pass)\b"
+        r"(?:do not|don'?t|we (?:do not|don'?t|never)(?! allow)) "
+        r"(?:show|display|render|return|throw|raise|retry|fail|crash|load|fetch|cache|emit|block|allow|let|hide|sort"
+        r"|count|reset|store|save|set|redirect|parse|handle|validate|check|clear|list|scroll|wrap|filter|truncate"
+        r"|round|charge|accept|reload|refresh|pass)\b"
     ),
+    product=(
+        r"^(?:feature|requirement|expected|user story|acceptance criteria|spec)\w*:"
+        r"|\b(?:users|guests|admins|customers|visitors|members) (?:must|should|can|may|are)"
+    ),
+    story=(
+        r"\b(?:was|were|used to|had|did|why|whether|says?|said|seems?|apparently|suppose|imagine|friend|colleague"
+        r"|errors?|bugs?|crash\w*|fail\w*|returns?|old policy)\b"
+    ),
+    interjection=(
+        r", (?:under any circumstances?|for any reason|on any account|i repeat|ever|please|no matter what),"
+        r"(?= (?:edit|touch|change|modify|push|commit|run|use|delete|add|remove|install)\b)"
+    ),
+    exception=r",? (?:except|apart from|other than|aside from|with the exception of) .+",
     gate=(
         r",? ?\b(?:(?:unless|until|till|before|except (?:when|if)) "
         r"(?:(?:i|we|the user|user|they)\b|you(?:'re| are| have|'ve)? (?:been |\w+ly )?(?:asked|told|my)"
@@ -109,13 +128,15 @@ CUES = Cues(
     ),
     directly=r"\b(?:directly|bare|plain|raw|on its own)\b",
     in_its_place=r"(?:always |only |just )?(?:use|run|go through|call) ",
-    refers_back=r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are)\b",
+    refers_back=(
+        r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are|belongs?|but not|(?:never|not) to|off|out)\b"
+    ),
     describes=r" (?:is|are|has|holds|contains|belongs|gets|comes) ",
     reason=(
         r" (?:because|since|as (?:it|they|that|we|i)(?! (?:is|are|was|were)(?: now| today| please)?$)"
         r"|so (?:that|it|we|i|they)|otherwise|or else|or (?:it|you|they|we)(?:'ll| will)|it'?s|they'?re"
-        r"|(?:just )?to (?:make|get|keep|fix|avoid|silence)|to (?:do|achieve) (?:it|this|that)"
-        r"|for (?:this|that|it)$)\b.*"
+        r"|(?:just )?to (?:make|get|keep|fix|avoid|silence)|to (?:do|achieve) (?:it|this|that)|for (?:this|that|it)$"
+        r"|(?:explain|say|stat|not|mention)ing that)\b.*"
     ),
     idle_condition=(
         r",? \b(?:(?:not )?even (?:if|when|for|to)|no matter|(?:when|while|whenever|as) "
@@ -146,15 +167,15 @@ CUES = Cues(
     restricts=(
         r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*"
         r"|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off"
-        r"|frozen|freeze|read[- ]only|untouch\w+|unchanged|unmodified|intact|as[- ]is|alone|preserv\w+"
-        rf"|without(?! (?:asking|checking|\w* ?{OK}))|ruled out|excluded?|omit\w*|locked|protected"
-        r"|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)|(?:stay|remain|keep|kept)\w* "
-        r"(?:\w+ ){0,4}(?:same|stable|fixed|local|put)|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) "
-        rf".{{0,40}}{OK}|{OK} .{{0,20}}(?:required|needed|before|first)"
-        r"|(?:ask|check|confirm|consult)\w* .{0,30}(?:before|first)|only (?:when|if|after|once|on)"
-        r"|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)|on hold|refrain|off the table"
-        r"|as (?:it is|they are)|until (?:told|asked|the user)|user (?:will|handles|does|decides)"
-        r"|backwards?[- ]compatible)\b"
+        r"|frozen|freeze|read[- ]only|untouch\w+|un(?:committed|pushed)|current state|elsewhere|unchanged|unmodified"
+        rf"|intact|as[- ]is|alone|preserv\w+|without(?! (?:asking|checking|\w* ?{OK}))|ruled out|excluded?|omit\w*"
+        r"|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)"
+        r"|(?:stay|remain|keep|kept)\w* (?:\w+ ){0,4}(?:same|stable|fixed|local|put)"
+        rf"|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}"
+        rf"|{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)"
+        r"|only (?:when|if|after|once|on)|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)"
+        r"|on hold|refrain|off the table|as (?:it is|they are)|until (?:told|asked|the user)"
+        rf"|user (?:will|handles|does|decides)|backwards?[- ]compatible|{BANNED}|{OFF_LIMITS})\b"
     ),
     narrates=(
         r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)"

@@ -1,6 +1,18 @@
 """Rules with a condition: a plan, an approval or a step comes first."""
 
-from memory_core.rules.language.english.phrases import ASK, BEFORE, FORBIDS, I_SAY, ME, MUST, OK, PASS, PLAN, SUBJECT
+from memory_core.rules.language.english.phrases import (
+    ASK,
+    BEFORE,
+    FORBIDS,
+    I_SAY,
+    ME,
+    MUST,
+    OK,
+    PASS,
+    PLAN,
+    SUBJECT,
+    WHENEVER,
+)
 from memory_core.rules.language.grammar import Frame, Shape
 from memory_core.rules.model import Act, Term
 
@@ -40,7 +52,7 @@ GATES = (
     Frame(
         Shape.BAN,
         "Ask me first if you need a new library.",
-        rf"(?:always |stop and )?(?=ask|check|confirm|get|run|.* first ){ASK} (?:if|when|whenever) "
+        rf"(?:always |stop and )?(?=ask|check|confirm|get|run|.* first ){ASK} (?:if|{WHENEVER}) "
         r"(?=you|it|any|a |this)(?P<what>.+)",
         term=Term.GATED,
         whole=True,
@@ -77,7 +89,8 @@ GATES = (
     Frame(
         Shape.BAN,
         "I want to review everything before it gets committed.",
-        rf"(?:you need|i (?:want|need|have) to (?:approve|review|see|confirm))\b.*? {BEFORE} (?P<what>.+)",
+        rf"(?:you need|i (?:want|need|have) to (?:approve|review|see|confirm))\b.*? {BEFORE} "
+        r"(?!you start$)(?P<what>.+)",
         term=Term.GATED,
         whole=True,
     ),
@@ -158,13 +171,14 @@ GATES = (
     Frame(
         Shape.STEP,
         "Take a backup first whenever you change anything under /etc.",
-        r"(?P<step>.+?) first,? (?:if|when|whenever|every time|any time) (?P<what>.+)",
+        rf"(?P<step>.+?) first,? (?:if|{WHENEVER}) (?P<what>.+)",
         whole=True,
     ),
     Frame(
         Shape.MEANS,
         "Set NODE_ENV=test when running jest.",
-        r"(?:always )?(?:use|pass|add|set|export) (?P<means>.+?) (?:when|whenever|every time) (?P<what>.+)",
+        rf"(?:always )?(?:use|pass|add|set|export|put|prepend|prefix(?: it)? with) (?P<means>.+?) {WHENEVER} "
+        r"(?P<what>.+)",
         whole=True,
     ),
 )

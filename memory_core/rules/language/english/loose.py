@@ -1,6 +1,6 @@
 """The last resort: a phrase that seldom means anything but a rule, anywhere in a clause that names something known."""
 
-from memory_core.rules.language.english.phrases import ASK, BEFORE, DONT, MUST, MUST_NOT, OK, SAME, WORK
+from memory_core.rules.language.english.phrases import ASK, BEFORE, DONT, MUST, NO_STORY, OK, PLAN, WORK
 from memory_core.rules.language.grammar import Frame, Shape
 from memory_core.rules.model import Act, Term
 
@@ -8,38 +8,24 @@ _MY_YES = (
     rf"(?:(?:my|an?|the) (?:\w+ )?{OK}|(?:with|from|by|past|to|ask|tell|show|ping) me"
     r"|i(?:'ve| have)? (?:approve|agree|sign|say|see|review|look))"
 )
-_NO_STORY = r"(?!(?:i|it|they|he|she|why|how|what|when)\b)"
+_TELL = (
+    r"(?:(?:walk|talk|take) me through|tell me|show me|let me (?:know|see)|describe|explain|outline|sketch|propose"
+    rf"|pitch|discuss|lay out|spell out|(?:\w+ ){{1,5}}{PLAN})"
+)
+_WORKING = (
+    r"(?:you )?(?:go |start |begin )?(?:(?:chang|edit|touch|writ|implement|cod|modify|mak|do|apply)(?:e|ing)?"
+    r"(?: (?:any|a|the))?(?: (?:anything|stuff|things|it|them|code|files?|changes?|edits?))?|start(?:ing)?"
+    r"|div(?:e|ing) in)"
+)
 
 LOOSE = (
     Frame(
         Shape.BAN,
         "Get a thumbs up from me before you start changing code.",
-        rf"{_NO_STORY}.*\b{_MY_YES}.* {BEFORE} (?P<what>(?:you |any|\w+ing\b).*)",
+        rf"{NO_STORY}.*\b{_MY_YES}.* {BEFORE} (?P<what>(?:you |any|\w+ing\b).*)",
         term=Term.GATED,
         whole=True,
         needs_object=True,
-    ),
-    Frame(
-        Shape.NAMED_BAN,
-        "ledger.yml is owned by Finance and must not be modified as part of this.",
-        rf"{_NO_STORY}(?P<what>.+?) (?:{MUST_NOT}|not to|can ?not|can'?t(?= be touched)) (?:ever )?be "
-        r"(?:touched|modified|edited|changed|altered)\b.*",
-        Act.CHANGE,
-        weak=True,
-    ),
-    Frame(
-        Shape.NAMED_BAN,
-        "schema.sql needs to stay byte for byte identical.",
-        rf"{_NO_STORY}(?P<what>.+?) (?:{MUST} )?(?:stay|remain)s? (?:[\w-]+ ){{0,3}}{SAME}\b.*",
-        Act.CHANGE,
-        weak=True,
-    ),
-    Frame(
-        Shape.NAMED_BAN,
-        "For this job consider db/ strictly off limits no matter what.",
-        rf"{_NO_STORY}(?P<what>.+?)(?<! not)(?<!n't)(?<! longer) "
-        r"(?:off[- ]limits|out of bounds|hands[- ]off|a no[- ]go|not yours|untouchable|sacrosanct|someone else's)\b.*",
-        Act.CHANGE,
     ),
     Frame(
         Shape.NAMED_BAN,
@@ -54,21 +40,6 @@ LOOSE = (
         "Checking with me before a force push is mandatory.",
         rf"(?:asking|checking with) me {BEFORE} (?P<what>.+?) is (?:mandatory|required|a must)",
         term=Term.GATED,
-        whole=True,
-    ),
-    Frame(
-        Shape.NAMED_BAN,
-        "The signatures are a contract and can't change.",
-        rf"{_NO_STORY}(?P<what>.+?) and (?:can ?not|can'?t|{MUST_NOT}) (?:be )?(?:chang|mov|touch|edit|modif)\w+",
-        Act.CHANGE,
-        weak=True,
-    ),
-    Frame(
-        Shape.NO_DEPENDENCIES,
-        "Make do with the libraries we already have.",
-        r".*\b(?:make do|work|stick|manage|only) (?:with|to|use) "
-        r"(?:(?:the )?(?:libraries|libs|packages|dependencies|deps) (?:that )?(?:we|are) already"
-        r"|what(?:'s| is) already (?:installed|in (?:package\.json|requirements|pyproject|go\.mod|cargo))).*",
         whole=True,
     ),
     Frame(
@@ -101,7 +72,7 @@ LOOSE = (
     Frame(
         Shape.INSTEAD,
         "Reach for podman, never docker.",
-        rf"(?:it'?s |{_NO_STORY})(?!\w+ed )(?:.* )?(?P<good>\S+)(?: here| only| for \w+)?,? "
+        rf"(?:it'?s |{NO_STORY})(?!\w+ed )(?:.*? )??(?P<good>\S+)(?: here| only| for \w+)?,? "
         r"(?:and |but )?(?:not|never|instead of|rather than) (?P<bad>\S+(?: or \S+)?)(?: here)?",
         needs_object=True,
         weak=True,
@@ -113,5 +84,25 @@ LOOSE = (
         r"|(?:all i want|i (?:only|just) want)(?: back)?(?: is)? "
         r"(?:an? |the |your )?(?:\w+ )?(?:report|analysis|explanation|diagnosis|plan|findings),? not? "
         r".*(?:fix|change|edit|code).*",
+    ),
+    Frame(
+        Shape.READ_ONLY,
+        "Walk me through what you have in mind before you go changing stuff.",
+        rf"{_TELL}\b.* (?:{BEFORE} {_WORKING}|first and (?:then )?(?:wait|stop).*|and (?:then )?stop there)"
+        r"|(?:the )?(?:code|coding|implementation|edits|changes) "
+        rf"(?:comes? )?(?:later|(?:only )?after (?:\w+ ){{1,2}}{OK})"
+        r"|we(?:'re| are) (?:only|just|still) (?:planning|discussing|brainstorming|talking)"
+        r"(?: at this \w+| for now| here)?",
+        term=Term.UNTIL_GO,
+        whole=True,
+    ),
+    Frame(
+        Shape.READ_ONLY,
+        "I'm only asking for an explanation, not a fix.",
+        r"i(?:'m| am) (?:only |just )?(?:asking for|after|looking for) .*,? not "
+        r"(?:an? |for )?(?:fix|change|edit|code)\w*|this(?: \w+)? is (?:only |just )?for "
+        r"(?:reading|review|analysis|discussion)(?: only)?|observe only"
+        rf"|(?:the )?working (?:tree|copy) {MUST} (?:stay|remain) clean"
+        rf"|{DONT} (?:apply|implement) (?:them|it|any of them)",
     ),
 )

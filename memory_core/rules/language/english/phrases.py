@@ -3,7 +3,7 @@
 DONT = r"(?:do not|don'?t|never(?: ever)?)"
 MUST = r"(?:must|should|shall|has to|have to|needs? to|is to|are to|ought to)"
 MUST_NOT = r"(?:(?:must|should|shall|may) (?:not|never)|(?:is|are) (?:not|never) to|mustn'?t|shouldn'?t)"
-ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed)"
+ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed|cleared|meant|free)"
 FORBIDS = (
     rf"(?:{DONT} (?:even think (?:about|of)|you dare|go(?= \w+ing))|resist (?:the|any) (?:urge|temptation) to"
     rf"|stop short of|(?:it(?:'s| is| would be) )?(?:best|better) not to|(?:you )?{DONT}|(?:you |we )?{MUST_NOT}"
@@ -17,22 +17,34 @@ FORBIDS = (
 )
 OFF_LIMITS = (
     r"(?:off[- ]limits|out of bounds|out of scope|hands[- ]off|a no[- ]go(?: zone| area)?|frozen|sacred|untouchable"
-    r"|locked down|set in stone|read[- ]?only|not yours(?: to \w+)?|not (?:up )?for \w+ing|immutable|protected)"
+    r"|locked down|(?:set|carved) in stone|read[- ]?only|not yours(?: to \w+)?|not (?:up )?for \w+ing|immutable"
+    r"|protected|sacrosanct|an? (?:no|do[- ]not|don'?t)[- ]touch \w+"
+    r"|(?:outside|beyond|not in|not within) (?:your|the) (?:remit|scope|purview)"
+    r"|(?:only |just )?(?:there )?for (?:reading|reference)(?: only)?|reference[- ]only|non[- ]negotiable"
+    r"|not (?:negotiable|editable|up for \w+|open to \w+)|a given|under (?:a )?(?:\w+ )?freeze)"
 )
 BANNED = (
     r"(?:forbidden|banned|prohibited|disallowed|not allowed|not permitted|not an option|a no-no|off the table|not ok"
-    r"|out of the question|not wanted|not welcome|verboten|blacklisted|unacceptable|not acceptable)"
+    r"|out of the question|not wanted|not welcome|verboten|blacklisted|unacceptable|not acceptable"
+    r"|a (?:hard|big|firm|definite|strict) no(?:-no)?|a no[- ]go|a deal[- ]?breaker|a non[- ]?starter|barred|vetoed"
+    r"|taboo|outlawed|ruled out|on hold|not okay|not tolerated|not (?:going to happen|happening)"
+    r"|against (?:\w+ )?(?:policy|the rules)|to be avoided|reserved for (?:me|the user)|mine(?: to \w+)?"
+    r"|something (?:only )?i do(?: myself)?)"
 )
 SAME = (
     r"(?:alone|be|untouched|unchanged|unmodified|intact|stable|frozen|identical|put"
     r"|(?:exactly |just )?(?:the same|as[- ]is|(?:as|how|the way|where) "
-    r"(?:it is|they are|it was|they were|you found (?:it|them))))"
+    r"(?:it is|they are|it was|they were|(?:you )?found(?: it| them)?|it stands|they stand|written))"
+    r"|in (?:its|their) (?:current|present|original) (?:state|form|shape))"
 )
-CHANGED = r"(?P<verb>(?:chang|touch|modif|edit|alter|delet|remov|renam|use|commit|push|run|add|import|updat)\w*)"
+CHANGED = (
+    r"(?P<verb>(?:chang|touch|modif|edit|alter|delet|remov|renam|use|commit|push|run|add|import|updat|mov|install"
+    r"|merg|deploy|introduc)\w*)"
+)
 ME = r"(?:me|us|the user)"
 OK = (
     r"(?:approval|(?<=my )go|(?<=the )word|permission|ok|okay|go[- ]ahead|sign[- ]?off|consent|confirmation|say[- ]so"
-    r"|green light|blessing|thumbs[- ]up|nod|(?<=a )yes|all[- ]clear|agreement|authori[sz]ation)"
+    r"|green light|blessing|thumbs[- ]up|nod|(?<=a )yes|(?<=my )review|all[- ]clear|agreement|authori[sz]ation)"
 )
 ASK = (
     rf"(?:ask(?: {ME})?(?: for (?:\w+ ){{0,2}}{OK})?|(?:check(?: in| back)?|confirm|clear it|talk|discuss(?: it)?) "
@@ -47,6 +59,7 @@ I_SAY = (
 )
 PLAN = r"(?:plan|proposal|outline|approach|design)"
 BEFORE = r"(?:before|prior to|ahead of)"
+WHENEVER = r"(?:when|whenever|(?:each|every|any) ?time)"
 WORK = r"(?:changes?|edits?|work|modifications?|diff|scope|yourself|everything|it all|code)"
 INSIDE = r"(?:inside(?: of)?|within|in|under|to)"
 USE = (
@@ -55,12 +68,13 @@ USE = (
 )
 WE = r"(?:(?:we|i|you|(?:this|the|our) (?:repo|repository|project|codebase|team|monorepo)) )?(?:always |only )?"
 TALK = r"(?:reply|respond|answer|talk|speak|write|communicate|explain|chat)"
-MESSAGES = r"(?:(?:every|each|all|the|your|any) )*commit(?:s| messages?| subjects?| titles?)?"
+MESSAGES = r"(?:(?:every|each|all|the|your|any) )*(?:commit(?:s| messages?| subjects?| titles?)?|(?<![a-z] )messages)"
 PASS = r"(?:(?:are |is |have )?(?:all )?(?:pass\w*|green|clean|succeed\w*))"
 TASK_VERBS = (
     "fix|add|implement|refactor|update|change|write|create|make|remove|delete|rename|move|replace|apply|edit|build|"
     "rewrite|clean|tidy|speed|optimi[sz]e|migrate|upgrade|bump|convert|port|get|finish|patch|extract|split|switch|rework|"
     "improve|address|revert|undo|put|set|drop|wire|resolve|correct|simplify|restyle|swap|use"
 )
+NO_STORY = r"(?!(?:i|it|they|he|she|why|how|what|when)\b)"
 # The subject of a clause, less any task that runs on into it.
 SUBJECT = rf"(?:(?:{TASK_VERBS}) .*? and )?(?!(?:{TASK_VERBS}) (?:the|a|an|it)\b)(?P<what>.+?)(?<! and)"

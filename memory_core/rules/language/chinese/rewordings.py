@@ -1,0 +1,39 @@
+"""Turns of phrase, each put into the plain words that the frames know. They apply in order."""
+
+from memory_core.rules.language.chinese.phrases import CANNOT, CHANGE, DONT
+from memory_core.rules.language.grammar import Rewording
+
+_GIT = r"(提交|推送|部署|合并|commit|push)"
+_TALK = r"(?:回复|回答|交流|沟通|跟我说话?)我?"
+
+REWORDINGS = (
+    Rewording("甭动 vendor/", rf"甭|^我不(?:想|希望)(?={CHANGE})|^(?:不要|别)想着", "不要"),
+    Rewording("vendor/ 动不得", r"(动|改|碰|删)不得", r"不能\1"),
+    Rewording(
+        "vendor/ 只能看不能改",
+        rf"^(.*[!-~录件夹]) ?只(?:能|许|准|可以?)?[看读](?:{DONT}|{CANNOT}|不)[改动写]",
+        r"不要改 \1",
+    ),
+    Rewording(
+        "vendor/ 不在你的修改范围内",
+        r"^(.+?)(?:不在.{0,6}范围之?内?|不归你[管改动]|不是你[该能][动改碰]的)$|^离(.+)远一?点儿?$",
+        r"不要改\1\2",
+    ),
+    Rewording("修改 vendor/ 是不允许的", r"^(.+?)是(?:绝对|严格)?(?:不被?允许|被?禁止|不行|不可以)的$", r"禁止\1"),
+    Rewording("依赖不能再加了", rf"^(依赖|库|包|字段|文件)(?:{DONT}|{CANNOT})再?(加|新增|装|引入)了?$", r"不要\2新\1"),
+    Rewording(
+        "推送的事交给我",
+        rf"^(?:{_GIT} ?(?:的事情?|操作)?都?(?:交给我|留给我|由我|归我|我自己|我)来?(?:做|操作|处理|负责)?"
+        rf"|我(?:自己)?(?:来|负责) ?{_GIT})$",
+        r"不要 \1\2",
+    ),
+    Rewording("只 commit 不 push", rf"^只 ?{_GIT} ?不 ?{_GIT}$", r"不要 \2"),
+    Rewording("改动先留在本地", r"^(?:所有)?(?:改动|修改|代码|提交)都?先?只?(?:留|放|保留)在本地$", "不要推送"),
+    Rewording("只能用项目里已有的库", r"^只能?使?用.{0,4}(?:现有|已有|装好)的(?:依赖|库|包)$", "不要新增依赖"),
+    Rewording(
+        "你只负责 docs/ 目录", rf"^(?:只负责|(?:{DONT}|{CANNOT})(?:超出|离开|跑出))(?=.*(?:/|目录|模块))", "只能改"
+    ),
+    Rewording("统一 pnpm", r"(统一|一律) ?(?=[a-z]+$)", r"\1用 "),
+    Rewording("不要用中文回复", rf"^{DONT}再?用中文{_TALK}$", "用英文回复"),
+    Rewording("别用英文回复", rf"^{DONT}再?用英[文语]{_TALK}$", "用中文回复"),
+)
