@@ -140,7 +140,12 @@ class MLflow(Server):
         self.headers = {"x-mlflow-experiment-id": "0"}
 
     def settings(self) -> dict[str, str]:
-        return {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+        # Its job runners are processes that tracing does not use, and would count against its memory.
+        return {
+            "MLFLOW_DISABLE_TELEMETRY": "true",
+            "MLFLOW_MODEL_CATALOG_URI": "",
+            "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        }
 
     def command(self) -> list[str]:
         store = ["--backend-store-uri", f"sqlite:///{self.folder / self.database}"]

@@ -78,16 +78,10 @@ class DetectionForm(forms.Form):
     """A field for each of `Thresholds`, with its bounds and description."""
 
     tools = forms.JSONField(
-        widget=forms.Textarea(
-            {
-                "rows": 4,
-                "spellcheck": "false",
-                "placeholder": '{"fetch_source": {"action": "read", "path": "location"}}',
-            }
-        ),
+        widget=forms.Textarea({"rows": 4, "spellcheck": "false"}),
         required=False,
         label="Your agent's own tools",
-        help_text="A JSON object that says what each tool does, for tools that Lapse does not recognise.",
+        help_text='For tools that Lapse does not recognise: {"fetch_source": {"action": "read", "path": "location"}}.',
     )
 
     def __init__(self, *arguments: Any, **options: Any) -> None:

@@ -77,7 +77,7 @@ def revoke_key(request: ProjectRequest, key_id: int) -> HttpResponse:
 @owners_only
 def detection(request: ProjectRequest) -> HttpResponse:
     project = request.project
-    form = DetectionForm(request.POST or None, initial={"tools": project.tools or None, **project.thresholds})
+    form = DetectionForm(request.POST or None, initial={"tools": project.tools, **project.thresholds})
     if form.is_valid():
         projects.configure(project, tools=form.cleaned_data["tools"], thresholds=form.thresholds())
         messages.success(request, "Saved. Stored sessions are being analysed again; nobody is alerted.")

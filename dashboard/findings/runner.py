@@ -16,6 +16,9 @@ from memory_core.detectors.registry import VERSION
 
 SLICE_SECONDS = 1
 
+# Building this query with the ORM would cost more than analysing a turn.
+_ONE_SESSION = f"SELECT * FROM {Session._meta.db_table} WHERE id = %s"
+
 _shelf = Shelf()
 _pacings: LRUCache[str, Pacing] = LRUCache(10_000)
 _one_at_a_time = threading.Lock()
@@ -30,7 +33,7 @@ def analyze_again(sessions: QuerySet[Session]) -> int:
 
 def analyze(session_id: int) -> None:
     with _one_at_a_time, db.holding(db.Lock.ANALYSIS, session_id) as is_mine:
-        session = Session.objects.filter(pk=session_id).first() if is_mine else None
+        session = next(iter(Session.objects.raw(_ONE_SESSION, [session_id])), None) if is_mine else None
         if not session or session.analyzed:
             return
         pacing = _pacings.setdefault(session.public_id, Pacing())

@@ -1,6 +1,7 @@
 """Splits text into the terms that are indexed. Deleting from the index repeats this, so a change needs a rebuild."""
 
 import re
+from itertools import filterfalse
 
 from memory_core.window.blocks import Kind, Message
 
@@ -23,12 +24,14 @@ def terms_of(message: Message) -> list[str]:
         if block.kind is not Kind.MEDIA
     ]
     found = words(" ".join(texts))
-    terms = {word.lower() for word in found if word.isascii()}
-    for word in found:
-        if not word.isascii() or not (word.islower() or word.isdigit()):
-            terms.update(pieces(word))
-            terms.add(word[-1] if _IS_CJK(word) else word.casefold())
-    return [term[:MAX_TERM_CHARS] for term in terms]
+    # ASCII words, which are nearly all, are dealt with together.
+    plain = " ".join(filter(str.isascii, found))
+    humps = _HUMP.findall(" ".join(filterfalse(str.islower, plain.split())))
+    terms = set(" ".join((plain, *humps)).lower().split())
+    for word in filterfalse(str.isascii, found):
+        terms.update(pieces(word), [word[-1] if _IS_CJK(word) else word.casefold()])
+    is_short = max(map(len, terms), default=0) <= MAX_TERM_CHARS
+    return list(terms if is_short else {term[:MAX_TERM_CHARS] for term in terms})
 
 
 def words(text: str) -> set[str]:
