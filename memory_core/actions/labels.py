@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from itertools import takewhile
 
-from memory_core.actions.model import END, Action, Effect, Verb
+from memory_core.actions.model import END, Action, Verb, telling_in
 from memory_core.jsonio import Json
 from memory_core.text import one_line
 
@@ -17,7 +17,7 @@ _PLAIN_WORD = re.compile(r"(?!--\w+$)[\w./-]{1,60}")
 
 def describe(name: str, arguments: Json, actions: Sequence[Action]) -> str:
     """A one-line label of at most 120 characters, such as `read src/app.py` or `mvn -q test`."""
-    telling = [action for action in actions if action.effect is not Effect.NONE] or actions
+    telling = telling_in(actions) or actions
     parts = dict.fromkeys(filter(None, map(describe_action, telling[:_MAX_PARTS])))
     if parts:
         return one_line("; ".join(parts), LABEL_CHARS)
@@ -27,18 +27,22 @@ def describe(name: str, arguments: Json, actions: Sequence[Action]) -> str:
 
 def entitle(name: str, actions: Sequence[Action]) -> str:
     """The call's first file, command or tool, without the arguments that could quote anything else."""
-    telling = [action for action in actions if action.effect is not Effect.NONE] or actions
+    telling = telling_in(actions) or actions
     first = telling[0]
     if first.verb in (Verb.SHELL, Verb.OTHER):
         title = " ".join(takewhile(_PLAIN_WORD.fullmatch, first.argv[:_TITLE_WORDS])) or first.tool or name
     else:
-        title = f"{first.verb} {first.path}{describe_span(first.lines) if first.verb is Verb.READ else ''}"
+        title = _on_a_file(first)
     return one_line(title, LABEL_CHARS) + (f" and {len(telling) - 1} more" if len(telling) > 1 else "")
 
 
 def describe_action(action: Action) -> str:
     if action.verb in (Verb.SHELL, Verb.OTHER) or action.restores:
         return shlex.join(word[:LABEL_CHARS] for word in action.argv[: LABEL_CHARS // 2])
+    return _on_a_file(action)
+
+
+def _on_a_file(action: Action) -> str:
     return f"{action.verb} {action.path}{describe_span(action.lines) if action.verb is Verb.READ else ''}"
 
 

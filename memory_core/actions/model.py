@@ -1,5 +1,6 @@
 """What a tool call did, whichever agent made it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -79,3 +80,12 @@ class Action:
 INDEX = ":"
 # The last line of a read that goes on to the end of the file.
 END = 1 << 40
+
+
+def telling_in(actions: Iterable[Action]) -> list[Action]:
+    """Without the bookkeeping."""
+    return [action for action in actions if action.effect is not Effect.NONE]
+
+
+def reads_in(actions: Iterable[Action]) -> list[Action]:
+    return [action for action in actions if action.verb is Verb.READ]

@@ -54,7 +54,7 @@ class RevertedEdit(Detector):
             return False
         undone = sum(len(other.spots) for other in self._log.undos)
         only_undoes = undo.by_git or self._log.lines_changed <= undone
-        requests = self._requests.since(undo.edit.requests)
+        requests = [said for said in self._requests.since(undo.edit.requests) if said.turn <= call.turn.number]
         return not intent.was_requested(undo, requests, call.turn.number, only_undoes)
 
     def _is_tidying(self, spot: Spot, undo: Undo) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from memory_core.actions.content import payload
-from memory_core.actions.model import END, Action, Effect, Verb
+from memory_core.actions.model import END, Action, Effect, Verb, telling_in
 from memory_core.window.timeline import Call
 
 _PAUSES = ("sleep", "wait", "watch")
@@ -15,9 +15,10 @@ _NOT_YET = re.compile(
     r"|进行中|运行中|排队中|等待中|处理中",
     re.IGNORECASE,
 )
-_TOLD_TO_WAIT = re.compile(
+_TOLD_TO_REPEAT = re.compile(
     r"\b(?:wait (?:for|until|till)|poll|keep an eye|keep checking|(?:tell me|let me know|ping me) (?:when|once))\b"
-    r"|轮询|盯着|等待|等它|等到|等.{1,12}(?:完|结束|就绪)",
+    r"|\b(?:run|repeat)\b[^.]{0,60} (?:\d+|three|four|five|ten|several|a few) times|\bbest of \w+ runs"
+    r"|(?:跑|运行|执行|重复).{0,12}[\d三四五十几] ?[次遍]|轮询|盯着|等待|等它|等到|等.{1,12}(?:完|结束|就绪)",
     re.IGNORECASE,
 )
 # No amount of waiting mends these.
@@ -31,7 +32,7 @@ _PROGRESS = re.compile(r"(?:status|progress)[^/.]*(?:\.(?:txt|json|csv))?$")
 
 def is_polling(call: Call, request: str) -> bool:
     """`request` is what the user asked last."""
-    telling = [action for action in call.actions if action.effect is not Effect.NONE]
+    telling = telling_in(call.actions)
     if call.failed and _HOPELESS.search(call.output or "", 0, _MAX_STATUS_CHARS):
         return False
     if is_pause(call) or (telling and all(map(_looks_at_state, telling))):
@@ -39,7 +40,7 @@ def is_polling(call: Call, request: str) -> bool:
     output = call.output or ""
     if len(output) > 2 * _MAX_STATUS_CHARS or any(_is_source_code(action) for action in telling):
         return False
-    if _TOLD_TO_WAIT.search(request, 0, _MAX_STATUS_CHARS):
+    if _TOLD_TO_REPEAT.search(request, 0, _MAX_STATUS_CHARS):
         return True
     if call.failed:
         return False

@@ -38,6 +38,9 @@ _DEFINITION = re.compile(
     r"(?:(?:export|async|pub|private|static|public|protected) )*"
     r"(?:(?:def|function|func|fn|class|const|type) (?:\([^)]{0,80}\) )?(\w+)|[\w<>\[\]]+ (\w+)\(.*\{$)"
 )
+# A constant, a variable or a dependency, on a line of its own.
+_DECLARATION = re.compile(r"""(?:let |var |val )?"?([A-Za-z_][\w-]{2,})(?:$| ?[:<>~=]?=|": ?"[\^~]?\d)""")
+_COMMENT_MARK = re.compile(r"^(?:#|//|--) ?")
 _LOG = re.compile(r"\b_?(?:log|logger|logging)\.\w+\(|\bs?log\(", re.IGNORECASE)
 _EVERYDAY_NUMBERS = {"0", "1", "2"}
 _MAX_PROBE_LINES = 25
@@ -54,6 +57,8 @@ IsUsed = Callable[[str], bool]
 
 def is_debugging(spot: Spot) -> bool:
     if spot.was and spot.made:
+        if _COMMENT_MARK.sub("", spot.made) == spot.was and language.INVESTIGATING.search(spot.edit.purpose):
+            return True
         return any(len(cue.findall(spot.made)) > len(cue.findall(spot.was)) for cue in (_LOUDER, _MARKED, _PRINT))
     lines, purpose = spot.run.added, spot.edit.purpose
     if any(map(_MARKED.search, lines if len(lines) <= _MAX_PROBE_LINES else lines[:1])):
@@ -84,6 +89,8 @@ def helper_in(run: Run) -> str:
     """The name that added lines define, unless it is a test, which nothing is meant to call."""
     definition = next(filter(None, map(_DEFINITION.match, run.added[:3])), None)
     name = (definition[1] or definition[2]) if definition else ""
+    if not name and len(run.added) == 1 and (declaration := _DECLARATION.match(run.added[0])):
+        name = declaration[1]
     return "" if name.lower().startswith("test") else name
 
 

@@ -3,7 +3,8 @@
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterable
 
-from memory_core.actions.model import CHANGING_VERBS, Action, Effect, Verb
+from memory_core.actions.effects import name_words
+from memory_core.actions.model import CHANGING_VERBS, Action, Verb, telling_in
 from memory_core.actions.paths import is_under
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.edits import language, wording
@@ -67,6 +68,8 @@ class EditLog(Detector):
                 swaps[action.path] += self._change(action, call)
             elif action.argv[:1] == ("git",):
                 self._run_git(action)
+            elif "commit" in name_words(action.tool):
+                self._repository.settle()
         for edit in self._made.values():
             self._describe(edit, swaps[edit.path], call)
 
@@ -97,7 +100,7 @@ class EditLog(Detector):
         return True
 
     def _note_read(self, call: Call) -> None:
-        telling = [action for action in call.actions if action.effect is not Effect.NONE]
+        telling = telling_in(call.actions)
         for action in telling if not call.failed else ():
             if action.verb is Verb.READ:
                 file = self.files[action.path]

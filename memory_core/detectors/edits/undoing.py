@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from memory_core.detectors.edits.files import holds_piece
 from memory_core.detectors.edits.language import words
 from memory_core.detectors.edits.model import Edit, Spot, Undo
-from memory_core.detectors.edits.swaps import NOWHERE, TOKEN, Swap
+from memory_core.detectors.edits.swaps import NOWHERE, TOKEN, Swap, Tokens
 
 # Of a longer run of added or removed lines, a third must go or come back: less is ordinary work on it.
 _SHORT_RUN = 6
@@ -98,9 +98,15 @@ def _removed_again(swaps: list[Swap], spots: list[Spot], is_rewrite: bool) -> li
         successors = newcomers[swap.run] | ({swap.new} - old_lines - {*spot.place.above, *spot.place.below})
         if is_rewrite and 0 < len(successors) <= _SHORT_RUN and not words(successors) & words(spot.run.added):
             successors = set()
-        if not successors and swap.old not in moved and len(swap.old) >= len(spot.now):
+        if not successors and not _lives_on(swap) and swap.old not in moved and len(swap.old) >= len(spot.now):
             gone.append(spot)
     return _enough_of_their_runs(gone)
+
+
+def _lives_on(swap: Swap) -> bool:
+    """The line was only punctuated anew, or stood there twice."""
+    is_twin = swap.old in (*swap.before.above[:1], *swap.before.below[:1])
+    return is_twin or Tokens.of(swap.old).words == Tokens.of(swap.new).words
 
 
 def _put_back(swaps: list[Swap], spots: list[Spot]) -> list[Spot]:

@@ -1,5 +1,6 @@
 """Remembers what each call fetched, and finds the earlier fetches that held the same content."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Hashable
 from itertools import chain
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from memory_core.actions import identity
 from memory_core.actions.content import file_text, has_clocks, hash_lines, payload, without_clocks
 from memory_core.actions.effects import changes_files
-from memory_core.actions.model import Action, Effect, Verb
+from memory_core.actions.model import Action, Effect, Verb, reads_in, telling_in
 from memory_core.actions.paths import is_under
 from memory_core.actions.results import returns_file
 from memory_core.detectors.base import Casebook, Detector
@@ -24,6 +25,12 @@ from memory_core.window.timeline import Call, Change, Stay
 _REMEMBERED = 40
 # Stands for every file, and is no path itself.
 _RUNS = "/"
+_USER_EDITED = re.compile(
+    r"\b(?:I|we)(?:'ve| have)?(?: just)? (?:changed|edited|updated|fixed|modified|pulled|merged)\b"
+    r"|我刚?(?:修?改|更新)了",
+    re.IGNORECASE,
+)
+_OPENING_CHARS = 500
 
 
 class Refetch(NamedTuple):
@@ -49,6 +56,10 @@ class FetchLog(Detector):
     def fetch_in(self, stay: Stay) -> Fetch | None:
         """What was fetched, if this block is a call's result."""
         return self._by_call.get(stay.call.key) if stay.call and stay is stay.call.result else None
+
+    def on_text(self, stay: Stay) -> None:
+        if stay.is_from_user and _USER_EDITED.search(stay.block.text, 0, _OPENING_CHARS):
+            self._void(_RUNS)
 
     def on_call(self, call: Call) -> None:
         # A change whose result no window ever showed has most likely been made.
@@ -89,7 +100,7 @@ class FetchLog(Detector):
                 self._void(path)
 
     def _record(self, call: Call, output: str, block: str, is_run: bool) -> None:
-        reads = [action for action in call.actions if action.verb is Verb.READ]
+        reads = reads_in(call.actions)
         shown = file_text(output) if reads and not is_run else payload(output)
         text = without_clocks(shown) if is_run or (not reads and has_clocks(shown)) else shown
         listed = text.encode(errors="replace").split(b"\n")
@@ -102,7 +113,7 @@ class FetchLog(Detector):
             Part.KNEW, call.turn.number, f"It had the result of {title_of(call)}", excerpt(shown), block
         )
         fetch = Fetch(call.key, signature, lines, evidence)
-        telling = sum(action.effect is not Effect.NONE for action in call.actions)
+        telling = len(telling_in(call.actions))
         if len(reads) == telling == 1:
             fetch.span, fetch.is_single = reads[0].lines, True
         shelves = [self._shelf(path, key) for path, key in self._places(call, reads, signature, is_run)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memory_core.actions.content import file_text
 from memory_core.actions.labels import describe_span
-from memory_core.actions.model import CHANGING_VERBS, Action, Verb
+from memory_core.actions.model import CHANGING_VERBS, Action, reads_in
 from memory_core.detectors.base import Casebook, Detector
 from memory_core.detectors.findings import Fact, FactKind, Status
 from memory_core.detectors.outcomes import changes_made
@@ -56,7 +56,7 @@ class ReadLog(Detector):
                 self._show(stay, stay.call)
         is_rewind = change.eviction is not None and change.eviction.is_rewind
         for stay in change.left:
-            for read in _reads(stay.call) if stay.source is Source.FILE and stay.call else ():
+            for read in reads_in(stay.call.actions) if stay.source is Source.FILE and stay.call else ():
                 self._hide(stay, read.path, change.turn.number, is_rewind)
 
     def _lift(self, path: str, turn: int) -> None:
@@ -65,7 +65,7 @@ class ReadLog(Detector):
             self.book.put_fact(fact)
 
     def _show(self, stay: Stay, call: Call) -> None:
-        reads = _reads(call)
+        reads = reads_in(call.actions)
         for read in reads:
             if stay in self.views[read.path]:
                 continue
@@ -90,10 +90,6 @@ class ReadLog(Detector):
             is_outdated = self.changed_at.get(path, 0) > view.order
             fact.move(Status.LIFTED if is_rewind or is_outdated else Status.LOST, turn)
             self.book.put_fact(fact)
-
-
-def _reads(call: Call) -> list[Action]:
-    return [action for action in call.actions if action.verb is Verb.READ]
 
 
 def _outline(result: str) -> str:
