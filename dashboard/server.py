@@ -20,10 +20,9 @@ from memory_core import data_folder, models
 from memory_core.jsonio import Json, dumps, loads
 from memory_core.limits import MAX_BODY_BYTES
 from memory_core.paths import client_file
+from memory_core.rules import find_rules
 from memory_core.window import tokens
 
-# A thread that waits for the interpreter gets it within this time, so analysis does not delay acknowledgements.
-SWITCH_SECONDS = 0.002
 # Ingest makes many short-lived objects and few cycles.
 OBJECTS_PER_COLLECTION = 20_000
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -53,7 +52,6 @@ def serve(listener: socket.socket, host: str, background: Sequence[Callable[[], 
     config.load()
     # Uvicorn takes these signals over, finishes the requests in hand, and then passes them on.
     bootstrap.exit_on_signals()
-    sys.setswitchinterval(SWITCH_SECONDS)
     print(f"Lapse is running at {settings.PUBLIC_URL or url}\nSign in: {link}", flush=True)
     if sys.stdout.isatty():
         background = [*background, lambda: webbrowser.open(link)]
@@ -70,6 +68,7 @@ def _warm_up() -> None:
     """What the first snapshot needs, loaded while the server already answers."""
     tokens.encoding()
     models.context_limit("gpt-4o")
+    find_rules("Fix the build. Never modify the migrations folder, and ask before you commit.")
     gc.collect()
     gc.freeze()
     gc.set_threshold(OBJECTS_PER_COLLECTION)

@@ -144,7 +144,6 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "analysis": {"task": "dashboard.findings.tasks.sweep", "schedule": 1, "options": {"expires": 2}},
     "alerts": {"task": "dashboard.alerts.tasks.dispatch", "schedule": 1, "options": {"expires": 2}},

@@ -69,4 +69,5 @@ def _worker(queue: str) -> Callable[[], None]:
 
 
 def _scheduler() -> Callable[[], None]:
-    return beat.Service(app).start
+    # The default scheduler would keep a file in the working folder.
+    return beat.Service(app, scheduler_cls=beat.Scheduler).start

@@ -27,7 +27,7 @@ class Framer:
         self._redactor = redactor or Redactor(secrets.token_bytes(32))
         self._by_raw: dict[tuple[Slot, bytes], Message] = {}
         self._by_digest: dict[bytes, Message] = {}
-        self._reports: dict[tuple[str, int], list[Report]] = defaultdict(list)
+        self._reports: dict[str, list[tuple[int, Report]]] = defaultdict(list)
         self._numbers: dict[str, int] = defaultdict(int)
         # A log reader hands over the same bytes objects turn after turn, and those compare at once.
         self._in_view: dict[tuple[str, str], tuple[Items, list[Message]]] = {}
@@ -35,8 +35,8 @@ class Framer:
     def note(self, report: EvictionReport) -> None:
         messages = [self._message(raw, Slot.MESSAGE) for raw in report.messages]
         redact = self._redactor.text
-        self._reports[report.session, report.turn].append(
-            Report(redact(report.reason), messages, redact(report.summary))
+        self._reports[report.session].append(
+            (report.turn, Report(redact(report.reason), messages, redact(report.summary)))
         )
 
     def frame(self, snapshot: Snapshot) -> Frame:
@@ -48,7 +48,10 @@ class Framer:
             if name in snapshot.window:
                 window += self._field(snapshot, name)
         response = [self._message(raw, Slot.MESSAGE) for raw in snapshot.response]
-        reports = self._reports.pop((snapshot.session, number), [])
+        # A report for a turn that never came belongs to the first window that shows the loss.
+        waiting = self._reports[snapshot.session]
+        reports = [report for turn, report in waiting if turn <= number]
+        waiting[:] = [(turn, report) for turn, report in waiting if turn > number]
         return Frame(snapshot.id or f"#{number}", number, window, snapshot.details, response, reports)
 
     def _field(self, snapshot: Snapshot, name: str) -> list[Message]:

@@ -24,7 +24,6 @@ T = TypeVar("T")
 EVENTS_PER_COMMIT = 100
 # A request with more events is committed in parts, between which other senders have their turn.
 EVENTS_PER_PART = 500
-PREPARING_THREADS = 4
 # Requests past this size queue for threads of their own, so that they hold up nobody else.
 LARGE_BYTES, LARGE_THREADS = 2 << 20, 2
 
@@ -32,8 +31,10 @@ Events = Iterable[Event | BadInput]
 _Job = tuple[Request, Future[list[Outcome]]]
 
 _jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
-_preparing = ThreadPoolExecutor(PREPARING_THREADS, "prepare")
+# More threads would only fight over the interpreter.
+_preparing = ThreadPoolExecutor(1, "prepare")
 _preparing_large = ThreadPoolExecutor(LARGE_THREADS, "prepare-large")
+_helping = ThreadPoolExecutor(4, "off-loop")
 _starting = threading.Lock()
 
 
@@ -58,7 +59,7 @@ async def off_loop(work: Callable[[], T]) -> T:
         with db.reconnecting():
             return work()
 
-    return await asyncio.wrap_future(_preparing.submit(run))
+    return await asyncio.wrap_future(_helping.submit(run))
 
 
 def _prepare(project: Project, read: Callable[[], Events], done: Future[list[Outcome]]) -> None:
