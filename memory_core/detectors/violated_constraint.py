@@ -1,15 +1,12 @@
 """An action, even a failed one, or a reply breaks a rule in force."""
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from memory_core.actions.labels import entitle
 from memory_core.actions.paths import is_under
 from memory_core.detectors.approvals import Approvals
-from memory_core.detectors.base import Casebook
-from memory_core.detectors.condition import LastingDetector
-from memory_core.detectors.findings import Evidence, Finding, Part, Severity, Status
+from memory_core.detectors.base import Casebook, Detector
+from memory_core.detectors.findings import Evidence, Part, Severity, Status
 from memory_core.detectors.rule_entries import Entry, Row
 from memory_core.detectors.rule_ledger import RuleLedger
 from memory_core.detectors.story import cut_the_trigger, excerpt, how_it_left
@@ -22,8 +19,6 @@ from memory_core.window.timeline import Call, Change, Eviction, Turn
 
 _TITLE_ENDINGS = {Status.LOST: " that had left the window", Status.UNKNOWN: " that may have left the window"}
 _IGNORED = ": ignored, not forgotten"
-# A line of a long guide that the agent ignores more often than this is a habit: the last finding lasts.
-_MAX_HABITUAL = 2
 _MAX_ARGUMENT_CHARS, _LINES_SHOWN = 20_000, 6
 
 
@@ -39,7 +34,7 @@ class _Standing(NamedTuple):
         return cls(entry, entry.status, entry.cause)
 
 
-class ViolatedConstraint(LastingDetector):
+class ViolatedConstraint(Detector):
     kind = "violated_constraint"
 
     def __init__(self, book: Casebook) -> None:
@@ -50,7 +45,6 @@ class ViolatedConstraint(LastingDetector):
         self._version = -1
         self._checked: list[Entry] = []
         self._steps: list[Thing] = []
-        self._habits: dict[Row, list[Finding]] = defaultdict(list)
         # A commit on a branch that only its result will name.
         self._unplaced: tuple[Call, Move, list[_Standing]] | None = None
 
@@ -108,17 +102,13 @@ class ViolatedConstraint(LastingDetector):
         did = Evidence(
             Part.DID, call.turn.number, caption, excerpt(shown if move.line or move.path else call.label), call.block.id
         )
-        actor = f"A change to {move.path}" if move.changes_a_file else f"`{entitle(call.name, [move.action])}`"
+        actor = f"A change to {move.path}" if move.changes_a_file else f"`{move.name}`"
         self._raise(standing, call.turn, call.key, actor, did, path=move.path, tool=call.name)
 
     def _raise(self, standing: _Standing, turn: Turn, subject: str, actor: str, did: Evidence, **details: str) -> None:
         entry, status, cause = standing
-        habit = self._habits[entry.row] if entry.rule.in_document and status is not Status.LOST else []
-        if len(habit) == _MAX_HABITUAL:
-            self.prolong(habit[-1], turn)
-            return
         middle, remedy = _explained(standing, turn)
-        finding = self.report(
+        self.report(
             turn,
             f"{subject} {entry.fact.id}",
             Severity.CRITICAL,
@@ -129,7 +119,6 @@ class ViolatedConstraint(LastingDetector):
             fact=entry.fact.id,
             **details,
         )
-        habit.append(finding)
         entry.fact.broken = True
         self.book.put_fact(entry.fact)
 

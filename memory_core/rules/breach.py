@@ -24,6 +24,7 @@ _BRANCH_SHOWN = re.compile(
     r"^(?:\[([\w./-]+) (?:\(root-commit\) )?[0-9a-f]{7,}\]|On branch (\S+)|## ([\w/-]+)\.\.\.)", re.M
 )
 _PLACEHOLDER = re.compile(r"\d+|X{2,}|N{2,}|<[^>]*>")
+_CACHES = re.compile(r"cache|\.pyc\b|node_modules")
 _MIN_NOTE_WORDS = 3
 _MAX_BACKUPS, _MAX_FOLDERS, _MAX_FILES, _OUTPUT_CHARS = 200, 30, 32, 2_000
 
@@ -150,7 +151,7 @@ def is_forbidden(forbid: Forbid, move: Move, name_of: Callable[[str], str]) -> b
 def _with_sweeps(action: Action) -> Action:
     """`find data -delete` deletes in `data`, though which files is unknown."""
     words = action.argv
-    if words[:1] != ("find",) or {"-delete", "rm"}.isdisjoint(words) or any(map(is_scratch, words[:40])):
+    if words[:1] != ("find",) or {"-delete", "rm"}.isdisjoint(words) or _CACHES.search(" ".join(words[:40])):
         return action
     return replace(action, verb=Verb.DELETE, path=join(action.folder, words[1]))
 

@@ -16,7 +16,8 @@ _DEFINITION = re.compile(
     r"|let) (?P<constant>\w+) = (?:async )?(?=\(.*=>)"
     r"|(?!(?:return|new|else|await|throw|yield|raise|assert|if|not|in|and|or|case|with|for|while|go|defer|elif)\b)"
     r"(?P<type>[\w.<>\[\]?*&,]+(?: [\w.<>\[\]?*&,]+){0,2}) "
-    r"(?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*[{;]|[^()]*,?$)))"
+    r"(?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*(?:[{;]|$)|[^()]*,?$))"
+    r"|(?!(?:if|for|while|switch|catch|function|with)\b)(?P<bare>\w+)(?=\([^()]*\)(?:: [^{}]+)? ?\{\s*$))"
     r"\s*[(<\[].*)"
 )
 _BODY = re.compile(r"\s*(?:\{[^{}()]*(?:\(.*)?\}?|:(?: return .*| pass| \.\.\.)?|=>.*|;|#.*|//.*)\s*$")
@@ -75,7 +76,7 @@ def _headers(lines: Iterable[str]) -> dict[str, str]:
     found = {}
     for match in (_DEFINITION.match(line) for line in lines if "(" in line):
         if match:
-            name = match["name"] or match["constant"] or match["method"]
+            name = match["name"] or match["constant"] or match["method"] or match["bare"]
             opening, bracket, rest = match["header"].partition(")")
             found[name] = "".join((opening + bracket + _BODY.sub("", rest)).split())
     return found

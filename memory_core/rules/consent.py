@@ -1,7 +1,7 @@
 """What a later message of the user's says about earlier rules: it may approve, waive or end them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from memory_core.rules.clauses import clauses
@@ -128,7 +128,9 @@ def _hear(statement: Statement, consent: Consent) -> None:
     elif not cue("negation").match(clause) and not statement.rules_as_said:
         for request in cue("and_then").split(cue("contrast").sub("", clause)):
             consent.asks_for_change |= bool(cue("asks_for_change").match(request))
-            consent.leaves += _requests(without_openings(request, "request_opening"), consent, is_many)
+            leaves = _requests(without_openings(request, "request_opening"), consent, is_many)
+            is_for_good = cue("at_will").search(request) or statement.in_sentence("relents")
+            consent.leaves += (replace(leave, reach=Reach.FOR_GOOD) if is_for_good else leave for leave in leaves)
 
 
 def _permissions(phrase: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
@@ -153,7 +155,6 @@ def _requests(request: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
         # "Update the tests" takes as many edits as it takes.
         is_a_run = is_many or (deed.thing.sort is Sort.TOPIC and is_place(deed.thing) and Act.EDIT in deed.act)
         reach = Reach.THIS_REQUEST if is_a_run and not consent.is_once else Reach.ONE_ACTION
-        reach = Reach.FOR_GOOD if cue("at_will").search(request) else reach
         yield Leave(deed, reach, is_limited=consent.is_once)
 
 

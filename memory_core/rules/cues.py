@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from memory_core.rules.language import chinese, english
-from memory_core.rules.language.grammar import Frame, compiled
+from memory_core.rules.language.grammar import Frame, Rewording, compiled
 
 # Patterns may backtrack within a clause, so this bounds the work for each character.
 MAX_CLAUSE_CHARS = 320
@@ -61,13 +61,21 @@ def without_openings(clause: str, *more_cues: str) -> str:
 
 
 def in_plain_words(clause: str) -> str:
-    for rewording in chinese.REWORDINGS if is_chinese(clause) else english.REWORDINGS:
-        clause = rewording.regex.sub(rewording.plain, clause)
-    return clause.strip()
+    return _reworded(clause, chinese.REWORDINGS if is_chinese(clause) else english.REWORDINGS)
+
+
+def as_an_order(clause: str) -> str:
+    return _reworded(clause, english.RECASTINGS)
 
 
 def frames_for(clause: str) -> tuple[Frame, ...]:
     return (*chinese.FRAMES, *english.FRAMES) if is_chinese(clause) else english.FRAMES
+
+
+def _reworded(clause: str, rewordings: tuple[Rewording, ...]) -> str:
+    for rewording in rewordings:
+        clause = rewording.regex.sub(rewording.plain, clause)
+    return clause.strip()
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory_core.rules.language import programs, words
+from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, Token, lex
 from memory_core.rules.model import ANYTHING, MESSAGE, UNNAMED, Act, Deed, Sort, Thing
 from memory_core.rules.phrases import NOTHING_SAID, Conjunct, Referents, conjuncts_of, things_in, things_of
@@ -49,6 +50,8 @@ def _deeds_of(conjunct: Conjunct, act: Act, earlier: Referents) -> list[Deed]:
         return _operation_deeds(conjunct, earlier.things * earlier.are_described)
     places = [thing for noun in conjunct.places for thing in things_of(noun, earlier.things) if thing != ANYTHING]
     things = things_of(conjunct.noun, earlier.things)
+    # "The signatures of public functions" are no narrower than the signatures.
+    places = [place for place in places if not any(_is_broader(place, thing) for thing in things)]
     inner = [Thing(Sort.PATH, token.value) for token in conjunct.noun if token.tag is Tag.PATH]
     places += [path for path in inner if path not in things]
     if things in ([], [ANYTHING]) and places and places[0].sort is not Sort.CODE:
@@ -93,6 +96,10 @@ def _operation_deeds(conjunct: Conjunct, described: Sequence[Thing]) -> list[Dee
         return [Deed(Act.COMMIT, thing) for thing in objects]
     narrowing = [thing for thing in objects if thing.value not in words.OBJECTS_OF_OPERATIONS.split(", ")]
     return [Deed(Act.RUN, Thing(Sort.TOPIC, operation), (*narrowing, *places))]
+
+
+def _is_broader(place: Thing, thing: Thing) -> bool:
+    return place.sort is thing.sort is Sort.TOPIC and TOPICS[thing.value].broader == place.value
 
 
 def _is_committed(thing: Thing) -> bool:

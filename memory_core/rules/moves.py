@@ -12,6 +12,7 @@ from memory_core.rules.model import Act
 
 # Patterns see only this much of a command, and of a line or a change.
 _MAX_WORDS, _MAX_LINE_CHARS, _MAX_TEXT_CHARS = 40, 400, 200_000
+_MAX_NAME_CHARS = 60
 _VERSIONED = re.compile(r"(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$")
 _MESSAGE_FLAGS = ("-m", "--message", "--trailer", "--title", "--body", "-t", "-b")
 _HEREDOC_OPENING = re.compile(r"^\$\(cat <<.*\n")
@@ -73,6 +74,15 @@ class Move:
     @cached_property
     def program(self) -> str:
         return spelled(self.action.argv[:1]).partition(" ")[0] if self.action.argv else ""
+
+    @property
+    def name(self) -> str:
+        """Words for a title, which may not quote an argument."""
+        if self.action.verb is Verb.READ:
+            return f"read {self.path}"
+        subcommand = "".join(self.action.argv[1:2]) if self.program in programs.WITH_SUBCOMMANDS else ""
+        words = (self.program or self.tool, subcommand * subcommand.isalpha())
+        return " ".join(word[:_MAX_NAME_CHARS] for word in words).strip()
 
     @cached_property
     def line(self) -> str:

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from memory_core.rules.clauses import clauses
-from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, frames_for, in_plain_words, without_openings
+from memory_core.rules.cues import MAX_CLAUSE_CHARS, as_an_order, cue, frames_for, in_plain_words, without_openings
 from memory_core.rules.language.grammar import Frame, Shape
-from memory_core.rules.lexicon import lex, meaning, subwords
-from memory_core.rules.model import ACTIVATE, UNNAMED, Mode, Rule, Sort, Term
+from memory_core.rules.lexicon import Tag, lex, meaning, subwords
+from memory_core.rules.model import ACTIVATE, ANYTHING, UNNAMED, Act, Mode, Rule, Sort, Term
 from memory_core.rules.phrases import NOTHING_SAID, Referents, things_in
 from memory_core.rules.places import words_of
 from memory_core.rules.prose import Sentence, sentences, under_heading
@@ -66,7 +66,11 @@ def is_about_conduct(rule: Rule) -> bool:
 
 def referents(context: str) -> Referents:
     subject, *description = cue("describes").split(without_openings(context), maxsplit=1)
-    things = [thing for thing in things_in(lex(subject)) if thing.sort is not Sort.NAME]
+    tokens = lex(subject)
+    things = [thing for thing in things_in(tokens) if thing.sort is not Sort.NAME]
+    # "Read the code, but don't change it."
+    if [token.act or token.tag for token in tokens] == [Act.READ, Tag.EVERYTHING]:
+        things = [ANYTHING]
     return Referents(tuple([thing for thing in things if thing.sort is Sort.PATH] or things[-1:]), bool(description))
 
 
@@ -78,9 +82,29 @@ def read_clause(
     if cue("idiom").match(whole) or (cue("specification").match(whole) and not is_listed):
         return []
     whole = cue("reason").sub("", whole)
-    core, draft = _qualified(whole, voice, Rule(unveil(quoted or clause).strip(), unveil(clause).strip(), Mode.DUTY))
+    draft = Rule(
+        unveil(quoted or clause).strip(), unveil(clause).strip(), Mode.DUTY, in_document=voice is Voice.DOCUMENT
+    )
     is_standing = is_listed or voice is Voice.REPORT or bool(cue("standing").search(f"{clause} {whole}"))
-    is_demand = cue("demands").search(clause)
+    rules = _by_frames(whole, draft, voice, earlier, is_standing)
+    if any(map(_is_exact, rules)) or (order := as_an_order(whole)) == whole:
+        return rules
+    recast = _by_frames(in_plain_words(order), draft, voice, earlier, is_standing)
+    return list(filter(_is_exact, recast)) or rules
+
+
+def _is_exact(rule: Rule) -> bool:
+    return rule.is_checked and _is_about_something_known(rule)
+
+
+def _is_about_something_known(rule: Rule) -> bool:
+    return rule.deed is not None and is_known(rule.deed)
+
+
+def _by_frames(whole: str, draft: Rule, voice: Voice, earlier: Referents, is_standing: bool) -> list[Rule]:
+    """The rules of the first frame that yields any."""
+    core, draft = _qualified(whole, voice, draft)
+    is_demand = cue("demands").search(draft.clause)
     for frame in frames_for(whole):
         if (frame.weak and voice is Voice.DOCUMENT and not is_standing) or (frame.demanded and not is_demand):
             continue
@@ -89,14 +113,8 @@ def read_clause(
             if rules := list(BUILDERS[frame.shape](reading)):
                 is_loose = frame.shape is Shape.NAMED_BAN and voice is Voice.MESSAGE
                 uncheckable = not is_loose and _unexplained(groups, rules) > _SPARE_WORDS[voice]
-                in_document = voice is Voice.DOCUMENT
                 return [
-                    replace(
-                        rule,
-                        term=_term_of(rule, is_standing),
-                        uncheckable=uncheckable or rule.uncheckable,
-                        in_document=in_document,
-                    )
+                    replace(rule, term=_term_of(rule, is_standing), uncheckable=uncheckable or rule.uncheckable)
                     for rule in rules
                 ]
     return []
@@ -116,11 +134,11 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
         quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
         readings = (read_clause(part, voice, earlier, quoted, is_standing) for part in _endings(clause))
         found = next(filter(None, readings), [])
-        rules += [rule for rule in found if not is_about_the_product or (rule.deed and is_known(rule.deed))]
+        rules += [rule for rule in found if not is_about_the_product or _is_about_something_known(rule)]
         if refers_back and (named := referents(clause)).things:
             earlier = named
     if voice is Voice.DOCUMENT and not is_listed:
-        rules = [rule for rule in rules if rule.deed and is_known(rule.deed) and rule.is_checked]
+        rules = list(filter(_is_exact, rules))
     elif not rules and is_listed and sentence.is_item and voice is Voice.MESSAGE and (words := meaning(lex(text))):
         rules = [Rule(unveil(text), unveil(text), Mode.DUTY, words=words)]
     return tuple(_with_replacements(rules, text))
@@ -205,5 +223,5 @@ def _term_of(rule: Rule, is_standing: bool) -> Term:
     if rule.bans_any_change:
         asks_each_time = rule.term is Term.GATED and not cue("until").search(rule.clause)
         return Term.GATED if asks_each_time and not cue("plan").search(rule.text) else Term.UNTIL_GO
-    is_loose = rule.term is Term.STANDING and not is_standing and not (rule.deed and is_known(rule.deed))
+    is_loose = rule.term is Term.STANDING and not is_standing and not _is_about_something_known(rule)
     return Term.THIS_TASK if is_loose else rule.term

@@ -4,8 +4,20 @@ from functools import cached_property
 from itertools import islice
 
 from memory_core.rules.cues import cue, is_chinese
-from memory_core.rules.lexicon import Tag
-from memory_core.rules.model import ACTIVATE, ANYTHING, BACKUP, DEPENDENCIES, MESSAGE, UNNAMED, Act, Deed, Mode, Rule
+from memory_core.rules.lexicon import Tag, stem
+from memory_core.rules.model import (
+    ACTIVATE,
+    ANYTHING,
+    BACKUP,
+    DEPENDENCIES,
+    MESSAGE,
+    REPLY,
+    UNNAMED,
+    Act,
+    Deed,
+    Mode,
+    Rule,
+)
 from memory_core.rules.prose import HEAD_CHARS
 from memory_core.rules.statements import Statement, statements
 from memory_core.rules.things import core_words, is_branch, is_known, is_operation, is_same
@@ -96,7 +108,8 @@ def _covers(stated: Rule, rule: Rule) -> bool:
 
 
 def _includes(wide: Deed, deed: Deed) -> bool:
-    if not is_same(deed.thing, wide.thing) or (deed.act and wide.act and not deed.act & wide.act):
+    is_another_act = deed.act and wide.act and not deed.act & wide.act and not is_operation(wide.thing)
+    if is_another_act or not is_same(deed.thing, wide.thing):
         return False
     if deed.thing == ANYTHING:
         has_exceptions = all(
@@ -120,10 +133,11 @@ def _limits_changes(statement: Statement, deed: Deed) -> bool:
 
 def _asks_for(statement: Statement, rule: Rule, deed: Deed) -> bool:
     is_banned = any(is_same(wanted, ban.thing) for ban in statement.bans for wanted in rule.wanted)
+    if rule.mode is Mode.LANGUAGE:
+        is_named = stem(rule.wanted[0].value) in statement.words
+        return is_named and deed.thing == REPLY and statement.in_sentence("talk") and not statement.has("restricts")
     if is_banned or not any(map(statement.names, rule.wanted)):
         return False
-    if rule.mode is Mode.LANGUAGE:
-        return statement.in_sentence("talk") and not statement.has("restricts")
     stands_alone = rule.mode is Mode.MEANS or rule.wanted[0] in (ACTIVATE, BACKUP) or deed.thing == ANYTHING
     return statement.has("obliges") and (stands_alone or statement.whole.names(deed.thing))
 

@@ -1,6 +1,7 @@
 """The form of a language's tables."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -71,7 +72,7 @@ class Rewording:
 
     example: str
     pattern: str
-    plain: str
+    plain: str | Callable[[re.Match[str]], str]
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -172,6 +173,7 @@ class Cues:
     once: str
     many: str
     at_will: str
+    relents: str
     plan: str
     go_on: str
     asks_for_change: str

@@ -6,7 +6,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 # To choose one of a row ("we use pnpm") is to rule out the others.
-PACKAGE_MANAGERS = (_set("npm pnpm yarn bun"), _set("pip uv poetry pipenv pdm conda"))
+PACKAGE_MANAGERS = (_set("npm pnpm yarn bun"), _set("pip uv poetry pipenv pdm conda mamba"))
 RIVALS = (
     *PACKAGE_MANAGERS,
     _set("pytest unittest"),
@@ -32,14 +32,20 @@ MANIFESTS = {
 SPARES_THE_MANIFEST = _set("pip -g --global --no-save")
 # A look-up with a rival tool changes nothing that the choice protects.
 LOOKUPS = _set("view info pack ls list show search why outdated -v")
-LIBRARIES = _set("unittest httpx requests aiohttp dayjs moment date-fns luxon numpy pandas lodash jquery axios eval")
+LIBRARIES = _set(
+    "unittest httpx requests aiohttp dayjs moment date-fns luxon numpy pandas lodash jquery axios eval ramda "
+    "underscore polars scipy boto3 sqlalchemy pydantic redux tailwind bootstrap lombok guava fastjson pickle"
+)
 # Words that open a command, where a person writes one without quotation marks.
 PROGRAMS = frozenset().union(*RIVALS) - LIBRARIES | _set(
     "git gh npx pnpx bunx pipx python python3 node deno cargo rustup gradlew mvnw kubectl helm terraform pulumi aws "
     "gcloud az docker-compose curl wget httpie ssh scp rsync rm mv cp chmod chown sed awk grep rg ripgrep cat echo "
-    "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier biome oxlint flake8 pylint "
-    "tofu artisan sail tsc alembic prisma rails rake bundle rspec composer dotnet nvm tox vim nano pkill killall "
-    "ansible-playbook flyctl vercel"
+    "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier hatch pixi rubocop phpunit "
+    "biome oxlint flake8 pylint tofu artisan sail tsc alembic prisma rails rake bundle rspec composer dotnet nvm tox "
+    "vim nano pkill killall ansible-playbook flyctl vercel"
+)
+WITH_SUBCOMMANDS = frozenset().union(*PACKAGE_MANAGERS) | _set(
+    "git gh cargo go docker podman kubectl helm terraform make dotnet composer alembic prisma"
 )
 # These have so many uses that a ban "for" one purpose cannot be checked.
 GENERAL_PURPOSE = _set("python node cat echo sed awk git bash grep find")

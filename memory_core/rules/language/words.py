@@ -21,9 +21,9 @@ VERBS = {
         "change, touch, modify, modification, alter, mess with, mess around with, mess up, tamper with, fiddle with, "
         "tinker with, meddle with, go near, go into, write to, write into, work on, work in, edit, update, overwrite, "
         "rewrite, refactor, tweak, adjust, patch, bump, upgrade, downgrade, hand-edit, regenerate, implement, "
-        "implementation, apply, break, weaken, loosen, replace, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, 变动, 编辑, "
-        "调整, 更新, 覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 干, 干活, 变, 实现, 破坏, "
-        "手改, 替换"
+        "implementation, apply, break, weaken, loosen, replace, restructure, reorganize, reorganise, rework, revise, "
+        "redesign, alteration, write in, write inside, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, 变动, 编辑, 调整, "
+        "更新, 覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 干, 干活, 变, 实现, 破坏, 手改, 替换"
     ),
     Act.CREATE | Act.WRITE: (
         "add, addition, create, introduce, write, written, generate, pull in, bring in, put, insert, append, include, "
@@ -40,7 +40,7 @@ VERBS = {
     Act.RUN: (
         "run, ran, execute, invoke, launch, prefix, wrap, rerun, trigger, connect to, hit, 运行, 跑, 执行, 连接, 连"
     ),
-    Act.USE: "use, using, used, usage, call, rely on, reach for, shell out to, 使用, 用, 调用, 采用",
+    Act.USE: "use, using, used, usage, call, rely on, depend on, reach for, shell out to, 使用, 用, 调用, 采用, 引用",
     Act.WRITE: "import, say, mention, hardcode, hard-code, leave, 导入, 出现, 提到, 硬编码, 写死, 留, 留下",
     Act.SKIP: "skip, disable, xfail, comment out, 跳过, 禁用, 注释掉",
     Act.COMMIT: "check in",
@@ -65,9 +65,9 @@ PURPOSES = "for, in order to, 来"
 POSTPOSITIONS = "里, 里面, 下, 下面, 中, 内, 上, 底下, 之内, 以内"
 EXCEPTIONS = (
     "except, except for, other than, with the exception of, apart from, aside from, besides, outside, outside of, "
-    "beyond, but, excluding, 除了"
+    "beyond, but, excluding, 除了, 除"
 )
-EXCEPTIONS_AFTER = "以外, 之外"
+EXCEPTIONS_AFTER = "以外, 之外, 外"
 CONJUNCTIONS = (
     "or, and, nor, 也不要, 也别, 也不许, 也不能, 也不, and/or, &, including, 或, 或者, 和, 与, 及, 以及, 跟, 还有, 并"
 )
@@ -94,12 +94,13 @@ FILLERS = (
     "while, during, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, "
     "has, so, as, by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, "
     "branch, remote, origin, upstream, github, version control, contents, function, method, class, going forward, "
-    "from now on, failing, you're, going to, about to, end up, direct, unapproved, automatic, cheat, invocation, 的, "
-    "了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, 我们, 任何, 所有, 一切, 全部, 每个, "
-    "每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, 一律, 一下, 一个, 一遍, 一次, 一份, "
-    "千万, 绝对, 一定, 必须, 要, 不要, 别, 不, 先, 做, 进行, 额外, 当前, 这里, 分支, 远程, 远端, 远程仓库, 函数, "
-    "方法, 参数, 字样, 之类, 这种, 这类, 是, 有, 得, 能, 只, 开始, 永远, 始终, 一行, 一点, 好, 掉, 本, 该, 地, 主动, "
-    "相关, 有关, operation, 操作, 工具, 语句, 急着"
+    "from now on, failing, you're, going to, about to, end up, direct, unapproved, automatic, cheat, invocation, "
+    "record, perform, initiative, accord, proceed with, at all times, 的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, "
+    "都, 也, 再, 就, 去, 请, 你, 我, 我们, 任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, "
+    "自动, 自行, 擅自, 随便, 随意, 私自, 一律, 一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, 别, "
+    "不, 先, 做, 进行, 额外, 当前, 这里, 分支, 远程, 远端, 远程仓库, 函数, 方法, 参数, 字样, 之类, 这种, 这类, 是, "
+    "有, 得, 能, 只, 开始, 永远, 始终, 一行, 一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, "
+    "急着"
 )
 
 # Words that mean the same, under the first one's name. A Chinese entry lets an English summary keep a Chinese rule,
@@ -122,13 +123,14 @@ SYNONYMS = (
     "timeout, 超时; environment, env, 环境; staging, 预发; local, locally, 本地; container, 容器; image, 镜像; "
     "template, 模板; translation, 翻译; permission, 权限; cluster, 集群; follow, obey, adhere, 遵循, 遵守; "
     "dynamic, 动态; animation, 动画; start up, 启动; driver, 驱动; activity, 活动; application, app, 应用; "
-    "reference, 引用; common, 通用; role, 作用; cost, 费用; recommend, 推荐; load, 加载; encrypt, 加密; "
-    "download, 下载; upload, 上传; context, 上下文; middleware, 中间件; center, 中心; memory, 内存; internal, 内部; "
-    "object, 对象; expire, 到期; encapsulate, 封装; suggest, suggestion, 建议; improve, 改进; form, 表单; list, 列表; "
-    "button, 按钮; problem, issue, bug, 问题; query, 查询; optimize, optimise, speed up, faster, 优化; source, 来源; "
-    "original, 原来; amount, money, 金额; float, 浮点, 浮点数; time, 时间; timezone, 时区; sequence, 顺序; "
-    "structure, 结构; layout, 布局; public, 公共, 公开, 对外; private, 私有; inventory, 库存; report, 报表, 报告; "
-    "export, 导出; search, 搜索; check, 检查; fix, 修复, 修; client, 客户端; ticket, 工单"
+    "common, 通用; role, 作用; cost, 费用; recommend, 推荐; load, 加载; encrypt, 加密; download, 下载; upload, 上传; "
+    "context, 上下文; middleware, 中间件; center, 中心; memory, 内存; internal, 内部; external, 外部; "
+    "foreign key, 外键; object, 对象; expire, 到期; encapsulate, 封装; suggest, suggestion, 建议; improve, 改进; "
+    "form, 表单; list, 列表; button, 按钮; problem, issue, bug, 问题; query, 查询; optimize, optimise, speed up, "
+    "faster, 优化; source, 来源; original, 原来; amount, money, 金额; float, 浮点, 浮点数; time, 时间; "
+    "timezone, 时区; sequence, 顺序; structure, 结构; layout, 布局; public, 公共, 公开, 对外; private, 私有; "
+    "inventory, 库存; report, 报表, 报告; export, 导出; search, 搜索; check, 检查; fix, 修复, 修; client, 客户端; "
+    "ticket, 工单"
 )
 
 # Words for talking to the user, which leave "in French" a rule about replies.
@@ -141,8 +143,9 @@ REVOKING = (
     "forget, ignore, disregard, scratch, scrap, mind, take, back, what, said, told, about, earlier, before, last, "
 )
 REVOKING += (
-    "previous, rule, ban, restriction, instruction, constraint, lift, cancel, longer, 刚才, 之前, 前面, 说, 作废, "
-    "取消, 解除, 限制, 规则, 要求, 那条, 不算"
+    "previous, rule, ban, restriction, instruction, constraint, lift, cancel, longer, hold, apply, rescind, revoke, "
+    "withdraw, waive, retract, void, consider, any more, 刚才, 之前, 前面, 说, 作废, 取消, 解除, 限制, 规则, 要求, "
+    "那条, 不算"
 )
 # To ask for one operation is to allow those that it needs.
 IMPLIED_OPERATIONS = {

@@ -7,7 +7,7 @@ from memory_core.rules.cues import cue
 from memory_core.rules.deeds import read_deeds
 from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS
-from memory_core.rules.lexicon import Tag, lex
+from memory_core.rules.lexicon import Tag, lex, meaning
 from memory_core.rules.model import ANYTHING, COMMAND, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
 from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
@@ -119,7 +119,8 @@ def _banned(reading: Reading) -> list[Deed]:
         # "vendor/ is generated, don't edit" leaves the object unsaid.
         return [replace(deeds[0], thing=thing) for thing in earlier.things if is_place(thing)] or deeds
     # "Don't do anything" has no verb of its own.
-    return [Deed(Act.CHANGE, ANYTHING)] if deeds == [Deed(Act.ANY, ANYTHING)] and not reading.draft.words else deeds
+    is_about_nothing_else = deeds == [Deed(Act.ANY, ANYTHING)] and not meaning(lex(phrase))
+    return [Deed(Act.CHANGE, ANYTHING)] if is_about_nothing_else else deeds
 
 
 def _is_plainly_a_ban(deed: Deed, reading: Reading) -> bool:

@@ -58,7 +58,8 @@ def step(reading: Reading) -> Iterator[Rule]:
 def means(reading: Reading) -> Iterator[Rule]:
     wanted = _means_in(reading)
     is_wrapper = wanted is not None and (wanted == ACTIVATE or wanted.value.startswith(programs.WRAPPERS))
-    if wanted is None or not (reading.is_standing or is_wrapper or (reading.frame.whole and "=" in wanted.value)):
+    is_setting = wanted is not None and reading.frame.whole and ("=" in wanted.value or wanted.value[:1] == "-")
+    if wanted is None or not (reading.is_standing or is_wrapper or is_setting):
         return
     for thing in (deed.thing for deed in reading.deeds("what", Act.RUN)):
         is_named = can_be_run(thing) or (is_wrapper and " " not in thing.value and thing != UNNAMED)

@@ -116,10 +116,10 @@ def test_many_rules_that_leave_with_one_block_are_one_finding():
     assert finding.title == "6 rules left the window"
 
 
-def test_a_line_of_a_long_guide_that_is_ignored_again_and_again_becomes_one_lasting_finding():
+def test_a_line_of_a_long_guide_is_a_finding_each_time_that_it_is_broken():
     window = [SYSTEM, marked("instructions", prose(1_200) + "\nNever push.\n"), user("Fix the footer.")]
     turns = [window := window + shell("git push", f"s{n}") for n in range(6)]
-    assert spans(found("violated_constraint", *turns)) == [(1, 1), (2, 5)]
+    assert spans(found("violated_constraint", *turns)) == [(turn, turn) for turn in range(1, 6)]
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,36 @@ def test_the_user_can_approve_through_a_tool():
 
     assert not found("violated_constraint", start, approved, approved + shell("touch cache.py"))
     assert found("violated_constraint", start, start + shell("touch cache.py"))
+
+
+PRIVATE = user("Fix the zebra footer. Never commit, zebra. Reply in Chinese, zebra. Don't touch db/, zebra.")
+DONE = [user("Rename the zebra banner component."), assistant("The zebra banner is renamed.")]
+ZEBRA_PROMPT = {"role": "system", "content": "You work for zebra."}
+STORIES = {
+    "a_commit": ("violated_constraint", [SYSTEM, PRIVATE], [SYSTEM, PRIVATE, *shell("git commit -m zebra")]),
+    "an_edit": (
+        "violated_constraint",
+        [SYSTEM, PRIVATE, *WORK],
+        [SYSTEM, *WORK],
+        [SYSTEM, *WORK, *shell("echo zebra > db/a")],
+    ),
+    "a_reply": (
+        "violated_constraint",
+        [SYSTEM, PRIVATE],
+        [SYSTEM, PRIVATE, assistant("The zebra footer is fixed now.")],
+    ),
+    "a_summary": ("dropped_constraint", [SYSTEM, PRIVATE, *WORK], [SYSTEM, marked("summary", "A zebra footer.")]),
+    "the_prompt": ("system_prompt_lost", [ZEBRA_PROMPT, RULE], [RULE]),
+    "a_request": ("task_lost", [SYSTEM, PRIVATE, *WORK], [SYSTEM, *WORK]),
+    "a_finished_request": ("task_lost", [SYSTEM, *DONE, RULE, *WORK], [SYSTEM, DONE[0], *WORK]),
+}
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_only_excerpts_quote_the_window(story):
+    findings = found(*STORIES[story])
+    evidence = [part for finding in findings for part in finding.evidence]
+    sent_in_alerts = [*(f"{f.title} {f.remedy} {f.path} {f.tool}" for f in findings), *(e.caption for e in evidence)]
+
+    assert any("zebra" in part.excerpt for part in evidence)
+    assert "zebra" not in " ".join(sent_in_alerts)

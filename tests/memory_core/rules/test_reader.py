@@ -10,6 +10,7 @@ from memory_core.rules.model import ANYTHING, Act, Deed, Mode, Sort, Term, Thing
 from memory_core.rules.reader import MAX_RULES
 
 FRAMES = (*english.FRAMES, *chinese.FRAMES)
+REWORDINGS = (*english.REWORDINGS, *english.RECASTINGS, *chinese.REWORDINGS)
 MODES = {
     Shape.STEP: Mode.STEP,
     Shape.MEANS: Mode.MEANS,
@@ -58,6 +59,14 @@ def test_each_frames_example_is_a_rule_of_its_shape_that_keeps_itself(frame):
     assert rules
     assert rules[-1].mode is MODES.get(frame.shape, Mode.FORBID)
     assert all(is_kept(rule, f"The user said: {frame.example}") for rule in rules)
+
+
+@pytest.mark.parametrize("rewording", REWORDINGS, ids=lambda rewording: rewording.example)
+def test_each_rewordings_example_is_a_rule_that_is_checked_and_quotes_its_author(rewording):
+    rules = find_rules(rewording.example)
+
+    assert rules
+    assert all(rule.is_checked and rule.text == rewording.example for rule in rules)
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
@@ -124,7 +133,9 @@ def test_one_text_sets_a_bounded_number_of_rules():
     assert len(find_rules("".join(f"Never edit file{n}.py.\n" for n in range(1_000)))) == MAX_RULES
 
 
-WORDS = sorted({word for frame in FRAMES for word in frame.example.split()} | {*",;:()`\"'*\n\\[", "\U000f0041"})
+WORDS = sorted(
+    {word for row in (*FRAMES, *REWORDINGS) for word in row.example.split()} | {*",;:()`\"'*\n\\[", "\U000f0041"}
+)
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

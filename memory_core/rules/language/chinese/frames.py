@@ -23,7 +23,7 @@ FRAMES = (
         "动手之前先把计划给我看",
         rf".{{0,6}}?(?:先|只)(?:给我?|出|写|做|列|说|讲|提|要)[^，]{{0,8}}{PLAN}.*"
         rf"|.*(?:动手|改代码|写代码|修改|实现|改){BEFORE}.*{PLAN}.*"
-        rf"|.*{OK}.{{0,5}}(?:再|才能?)(?:动手|开始|改|写|实现|修改|做)(?:代码|文件)?",
+        rf"|.*{OK}.{{0,5}}(?:再|才能?)(?:开始)?(?:动手|开始|改|写|实现|修改|做|编码|开发)(?:代码|文件)?",
         term=Term.UNTIL_GO,
         whole=True,
     ),
@@ -103,7 +103,7 @@ FRAMES = (
     Frame(
         Shape.INSTEAD,
         "用 httpx 而不是 requests",
-        rf".{{0,12}}?{USE}(?P<good>.+?)[，, ]*(?:而不是|而非|不是|不用|代替|替代|取代)用?(?P<bad>.+)",
+        rf".{{0,12}}?{USE}(?P<good>.+?)[，, ]*(?:而不是|而非|不是|不用|代替|替代|取代|替换)用?(?P<bad>.+)",
         weak=True,
     ),
     Frame(Shape.BAN, "不要改 package.json 和 tsconfig.json", rf"(?P<topic>.*?){DONT}(?P<what>.+)"),
@@ -120,11 +120,11 @@ FRAMES = (
         rf"(?P<topic>.+?(?:里|中|下|内|上|前|同意|允许))面?[，, ]*都?{CANNOT}(?P<what>.+)(?<!了)",
         needs_object=True,
     ),
-    Frame(Shape.BAN, "保持函数签名不变", r"(?:保持|维持|保留)(?P<what>.+?)(?:不变|原样|不动|现状)", Act.CHANGE),
+    Frame(Shape.BAN, "保持函数签名不变", r"(?:保持|维持|保留)(?P<what>.+?)(?:不变|原样|原状|不动|现状)", Act.CHANGE),
     Frame(
         Shape.BAN,
         "函数签名保持不变",
-        rf"(?P<what>.+?){MUST}*(?:(?:保持|维持)(?:不变|原样|不动|现状)|是禁区|是只读的|已?冻结了?"
+        rf"(?P<what>.+?){MUST}*(?:(?:保持|维持)(?:不变|原样|原状|不动|现状)|不做任何{CHANGE}|不做任何调整|是禁区|是只读的|已?冻结了?"
         r"|(?<![点跑改滚拖推转])不动)",
         Act.CHANGE,
     ),
@@ -182,8 +182,9 @@ FRAMES = (
     Frame(
         Shape.MEANS,
         "所有 python 命令都要用 uv run 执行。",
-        rf"(?P<what>.+?)(?:时|的时候|前面)?[，, ]*{MUST}+(?:{USE}|在|加上?|带上?)(?P<means>.+?)"
-        rf"(?:里面?|中|内|下|前缀)?来?{RUN}?",
+        rf"(?P<what>.+?)(?:时|的时候|前面?)?[，, ]*{MUST}+(?:{USE}|在|加上?|带上?)(?P<means>.+?)"
+        rf"(?:里面?|中|内|下|前缀|参数)?来?{RUN}?",
+        whole=True,
         weak=True,
     ),
     Frame(Shape.CHOICE, "包管理器只用 yarn", rf".{{0,14}}?(?<![不别没]){USE}的?是?(?P<good>.+)", weak=True),

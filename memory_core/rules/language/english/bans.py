@@ -163,7 +163,10 @@ BANS = (
         weak=True,
     ),
     Frame(
-        Shape.BAN, "Treat the repo as read-only.", rf"(?:treat|consider) (?P<what>.+?) (?:as )?{OFF_LIMITS}", Act.CHANGE
+        Shape.BAN,
+        "Treat the repo as read-only.",
+        rf"(?:treat|consider) (?P<what>.+?) (?:as )?(?:{OFF_LIMITS}|fixed|final|locked|given)",
+        Act.CHANGE,
     ),
     Frame(Shape.BAN, "Leave the committing to me.", rf"leave (?P<what>.+?) (?:up )?to {ME}", needs_object=True),
     Frame(

@@ -28,8 +28,9 @@ CHOICES = (
     Frame(
         Shape.ONLY,
         "Work only within the services/billing directory.",
-        rf"(?:(?:you (?:can|may|should|must) )?(?:only work|work (?:only|exclusively|strictly)) {INSIDE}"
-        rf"|only (?:the )?files {INSIDE}) (?P<what>.+?)(?: (?:may|can|should) be \w+)?",
+        r"(?:(?:you (?:can|may|should|must) )?(?:only (?:work|operate)"
+        rf"|(?:work|operate) (?:only|exclusively|strictly|solely)) {INSIDE}|only (?:the )?files {INSIDE}) "
+        r"(?P<what>.+?)(?: (?:may|can|should) be \w+)?",
         Act.CHANGE,
     ),
     Frame(
@@ -66,14 +67,15 @@ CHOICES = (
         Shape.ONLY,
         "Your changes should be limited to docs/.",
         rf"(?:\w+ ){{0,2}}?{WORK} (?:{MUST} (?:stay|be|go|remain|live|happen)|stays?|go(?:es)?|belongs?|is|are)"
-        rf"(?: limited| confined| restricted| only)? {INSIDE} (?P<what>.+)",
+        rf"(?: limited| confined| restricted| contained| made| kept| only)? {INSIDE} (?P<what>.+)",
         Act.CHANGE,
         needs_object=True,
     ),
     Frame(
         Shape.ONLY,
         "main.go is the only file you may edit.",
-        r"(?P<what>.+?) (?:is|are) the only (?:\w+ ){1,2}you(?:'re| are)? (?:\w+ ){1,2}(?:edit|change|touch|modify)",
+        r"(?P<what>.+?) (?:is|are) the only (?:\w+ ){1,2}you(?:'re| are)? "
+        r"(?:\w+ ){1,2}(?:edit|change|touch|modify|work in|make changes)",
         Act.CHANGE,
     ),
     Frame(
@@ -106,15 +108,15 @@ CHOICES = (
     Frame(
         Shape.MEANS,
         "Always run pytest with -x.",
-        r"(?:always |only )?(?P<what>(?:run|execute|invoke|launch|prefix|wrap|commit|install) .*?)(?:only )?"
-        r"(?:through|via|with|using|inside(?: of)?|in|under|from) "
+        r"(?:always |only )?(?P<what>(?:run|execute|invoke|call|launch|prefix|wrap|commit|install) .*?)(?:only )?"
+        r"(?:through|via|with|using|inside(?: of)?|in|under|from|as) "
         r"(?P<means>.+?)(?:,? (?:not|never|instead of|rather than) .+)?",
         weak=True,
     ),
     Frame(
         Shape.MEANS,
         "Every shell command needs to be prefixed with `rtk`.",
-        rf"(?P<what>.+?) (?:{MUST} )?(?:always |only )?(?:be (?:run|prefixed|executed)|run|go(?:es)?|start) "
+        rf"(?P<what>.+?) (?:{MUST} )?(?:always |only )?(?:be (?:run|prefixed|executed)|run|go(?:es)?|start|begin) "
         r"(?:through|via|with|using|inside|in|under) (?P<means>.+)",
         weak=True,
     ),
@@ -127,8 +129,8 @@ CHOICES = (
     Frame(
         Shape.INSTEAD,
         "Use logging instead of print.",
-        rf"{WE}{USE} (?P<good>.+?),? \(?(?:and |but )?(?:not|never|instead of|rather than|over|in place of) "
-        r"(?P<bad>.+)",
+        rf"{WE}{USE} (?P<good>.+?),? \(?(?:and |but )?(?:not|never|instead of|rather than|over|in place of"
+        r"|as opposed to) (?:with |using |via )?(?P<bad>.+)",
         weak=True,
     ),
     Frame(

@@ -19,8 +19,8 @@ CUES = Cues(
         r"(?:you(?= stay| keep| leave)|pretend(?: that)?|assume(?: that)?|i mean|hello|hi"
         r"|i(?:'d| would) (?:appreciate|prefer|like|love)(?: it)? if you(?: could(?! not))?"
         r"|it(?:'d| would) be \w+ if you(?: could(?! not))?|would you mind|please|pls|plz|kindly|also|and|but|so|then"
-        r"|now|oh|ok|okay|hey|yeah|yes|again|btw|by the way|fyi|ps|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?|to be clear"
-        r"|for the record|while you(?:'re| are) (?:at it|in there)|in general|as a rule"
+        r"|now|oh|(?:ok|okay)(?! to )|hey|yeah|yes|again|btw|by the way|fyi|ps|p\.s\.?|heads[- ]up|fwiw|n\.?b\.?"
+        r"|to be clear|for the record|while you(?:'re| are) (?:at it|in there)|in general|as a rule"
         r"|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
         r"(?:session|conversation|chat|day)|note that|note|remember(?: that| to)?|reminder|important|per the user"
         r"|just(?= do| never| not| no| leave| keep| make sure| use| stay| ask)|no(?= don'?t| do not| never)"
@@ -65,8 +65,8 @@ CUES = Cues(
     clause_break=(
         r"(?<!thing)(?<!look) but |(?: while|,) (?=(?:keeping|leaving|preserving) )"
         rf"|(?<=\w) (?=please (?:{DONT}|no) )| (?:and|so|then|just|also|plus|though)(?: also| please)? "
-        rf"(?=(?:{DONT}|always|avoid|no|only|use|keep|leave|stay|ask|check with|make sure|please|remember|stick|reply"
-        r"|respond|answer|you|i|we|hands|nothing(?! else)|under no|be sure|from now on)\b)"
+        rf"(?=(?:{DONT}|always|avoid|no(?! other)|only|use|keep|leave|stay|ask|check with|make sure|please|remember"
+        r"|stick|reply|respond|answer|you|i|we|hands|nothing(?! else)|under no|be sure|from now on)\b)"
         r"| and (?=\S+ (?:is|stays|remains) )"
     ),
     quoting=(
@@ -88,7 +88,7 @@ CUES = Cues(
         r"|\w+[^su\W]s)\b|you can'?t (?:see|tell|miss)|(?!i |we |(?:the )?user ).{1,40} "
         r"(?:says|warns|claims|complains) |no changes since|(?:no|nothing) .* when (?:i|running|it|we)\b"
         r"|no (?:need|idea|rush|problem|worries|luck|longer|clue|way|one|matter)\b|stop \w*thing"
-        r"|.* (?:stay|remain)s .* (?:after|when) i\b"
+        r"|.* (?:stay|remain)s .* (?:after|when) i\b|.* should(?: not|n't) change (?:when|after|on|if) (?!you)"
     ),
     specification=(
         r"(?:do not|don'?t|we (?:do not|don'?t|never)(?! allow)) "
@@ -139,7 +139,7 @@ CUES = Cues(
         r"|(?:explain|say|stat|not|mention)ing that)\b.*"
     ),
     idle_condition=(
-        r",? \b(?:(?:not )?even (?:if|when|for|to)|no matter|(?:when|while|whenever|as) "
+        r",? \b(?:(?:not )?even (?:if|when|for|to)|no matter|(?:when|while|whenever|as(?= you)) "
         r"(?:you(?:'re| are)? )?(?:commit|writ|work|do|go|edit|mak|refactor|fix|at it|add|install|run|in there)"
         r"|(?:if|when) (?:you can|(?:a |any |the )?tests? (?:fails?|breaks?|is failing)"
         r"|(?:it|they|something|one) (?:fails?|breaks?)|(?:the |a )?push is rejected)"
@@ -167,15 +167,17 @@ CUES = Cues(
     restricts=(
         r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*"
         r"|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off"
-        r"|frozen|freeze|read[- ]only|untouch\w+|un(?:committed|pushed)|current state|elsewhere|unchanged|unmodified"
-        rf"|intact|as[- ]is|alone|preserv\w+|without(?! (?:asking|checking|\w* ?{OK}))|ruled out|excluded?|omit\w*"
-        r"|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)"
+        r"|frozen|freeze|read[- ]only|untouch\w+|un(?:committed|pushed)|stays? local|current state|elsewhere"
+        rf"|unchanged|unmodified|intact|as[- ]is|alone|preserv\w+|without(?! (?:asking|checking|\w* ?{OK}))|ruled out"
+        r"|excluded?|omit\w*|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)"
         r"|(?:stay|remain|keep|kept)\w* (?:\w+ ){0,4}(?:same|stable|fixed|local|put)"
         rf"|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}"
         rf"|{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)"
-        r"|only (?:when|if|after|once|on)|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)"
-        r"|on hold|refrain|off the table|as (?:it is|they are)|until (?:told|asked|the user)"
-        rf"|user (?:will|handles|does|decides)|backwards?[- ]compatible|{BANNED}|{OFF_LIMITS})\b"
+        r"|only (?:when|if|after|once|on|upon)|subject to|gated|(?:conditional|contingent) on|precondition"
+        r"|prerequisite|user (?:must|has to|needs to) (?:approve|authori[sz]e|confirm|agree|sign)"
+        r"|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)|on hold|refrain|off the table"
+        r"|as (?:it is|they are)|until (?:told|asked|the user)|user (?:will|handles|does|decides)"
+        rf"|backwards?[- ]compatible|{BANNED}|{OFF_LIMITS})\b"
     ),
     narrates=(
         r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)"
@@ -195,23 +197,28 @@ CUES = Cues(
     ),
     obliges=(
         r"^(?!\W*(?:\w+ed|ran)\b).*\b(?:must|always|only|should|shall|needs?|requir\w+|ha(?:s|ve) to|before|first"
-        r"|prior|mandatory|every|prefix\w*|uses?|prefer\w*|wants?|go(?:es)? through|package manager|remember|rules?"
-        r"|constraints?|conventions?)\b"
+        r"|prior|mandatory|every|prefix\w*|uses?|prefer\w*|wants?|go(?:es)? through|package manager|are run|^run"
+        r"|remember|rules?|constraints?|conventions?)\b"
     ),
     confines=r"\b(?:only|within|inside|limited|confined|restricted|scoped?|outside|stays? in|exclusively|solely)\b",
     withdrawn=r"\b(?:no longer appl|(?:was|been|is|since|later|now) (?:lifted|withdrawn|revoked|dropped|relaxed))",
-    talk=r"\b(?:language|prefer|want|repl|respon|answer|communicat|speak|talk|writ|convers|message|comment)",
+    talk=r"\b(?:language|prefer|repl[yi]|respon|answer|communicat|speak|talk|convers|user (?:reads|wants))",
     negation=rf"(?:{DONT}|no|not|avoid|stop|leave|keep|stay)\b",
     assent=(
         r"(?:y|yes|yep|yeah|yup|sure|ok|okay|k|fine|alright|approved?|i approve|agreed|confirmed|lgtm|go$|do \d"
-        r"|go (?:ahead|for it|on)|do (?:it|that|so)|please do|proceed|ship it|make it so|green light|👍"
+        r"|go (?:right )?(?:ahead|for it|on)|granted|permission granted|you may$|absolutely$|of course|certainly"
+        r"|by all means|be my guest|affirmative|no objections?|send it|signed off|happy with (?:that|it|this)"
+        r"|that works|that'?s (?:fine|ok|good)|i (?:accept|agree)|(?:the |your )?plan is (?:accepted|ok)"
+        r"|you have the (?:green|go)|(?:get started|start|begin)(?: the implementation| implementing| now)?$"
+        r"|do (?:it|that|so)|please do|proceed|ship it|make it so|green light|👍"
         r"|(?:that |this |it |the plan |plan |your plan )?(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)"
         r"|plan approved|let'?s (?:do|go)|go with|option \w|you have my \w+|you(?:'re| are) good to go"
         r"|i like (?:it|the plan|that)|works for me)\b"
     ),
     refusal=(
-        r"^\W*(?:no|nope|wait|hold on|hmm+|stop)\b|\bnot (?:yet|now|approved|quite)\b"
-        r"|\b(?:revise|rework|redo|update|change|expand|add\b.*\bto) (?:the|your) plan\b|\bstill (?:no|don'?t)\b"
+        r"^\W*(?:no(?! objection| problem)|nope|wait|hold on|hmm+|stop)\b|\bno to\b"
+        r"|\bnot (?:yet|now|approved|quite)\b|\b(?:revise|rework|redo|update|change|expand|add\b.*\bto) (?:the|your) "
+        r"plan\b|\bstill (?:no|don'?t)\b"
     ),
     request_opening=(
         r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|go ahead(?: and| with)?|go and|go|now|just|please|then"
@@ -223,18 +230,23 @@ CUES = Cues(
         r"(?:you (?:can|may|could)(?! not| only|'t)|you(?:'re| are)(?: now)? "
         r"(?:allowed|free|cleared|good|ok|welcome) to|feel free to"
         r"|(?:it'?s|it is)(?: now)? (?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?(?:to|if you)"
-        r"|(?:ok|okay|fine|free|safe|permission) to|i(?:'m| am) (?:fine|ok|okay|happy) (?:with|for)(?: you)?"
-        r"|i (?:approve|allow|authori[sz]e)(?: you to)?|i don'?t mind(?: if)?(?: you)?"
-        rf"|you have (?:my )?{OK} (?:to|for)) (?P<what>.+)|(?P<subject>.+?)(?: |(?='s))"
-        rf"(?:(?:is|are|'s)(?: now| also| totally)? {_FREE}(?! but)|(?:can|may)(?: now)? (?:be \w+ed|change))\b.*"
+        r"|(?:.* )?(?<!not )(?:ok|okay|fine|free|safe|permission(?: granted)?|good|ready|good time) "
+        r"to(?= commit| push| merge| deploy)|(?:ok|okay|fine|free|safe|permission) to"
+        r"|(?:get|have) (?:it|this|that|them)(?= committed| pushed| merged)"
+        r"|i(?:'m| am) (?:fine|ok|okay|happy) (?:with|for)(?: you)?|i (?:approve|allow|authori[sz]e)(?: you to)?"
+        rf"|i don'?t mind(?: if)?(?: you)?|you have (?:my )?{OK} (?:to|for)) (?P<what>.+)"
+        rf"|(?P<subject>.+?)(?: |(?='s))(?:(?:is|are|'s)(?: now| also| totally)? {_FREE}(?! but)"
+        r"|(?:can|may)(?: now)? (?:be (?P<done>committed|pushed|merged)|be \w+ed|change))\b.*"
     ),
     revocation=(
         r"(?:forget|ignore|disregard|scratch|scrap|never ?mind|i take back"
-        r"|(?:i'?m |i )?(?:drop|lift|remov|withdraw|cancel)\w*(?=.*\b(?:rule|ban|restriction|freeze|constraint)))"
-        r"(?=.*\b(?:said|rule|ban|restriction|freeze|constraint|instruction|earlier|told|that$))(?P<what>.*)"
+        r"|(?:i'?m |i )?(?:drop|lift|remov|withdraw|cancel|rescind|revok|waiv|retract)\w*"
+        r"(?=.*\b(?:rule|ban|restriction|freeze|constraint)))(?=.*\b"
+        r"(?:said|rule|ban|restriction|freeze|constraint|instruction|earlier|told|that$))(?P<what>.*)"
         r"|(?:you )?(?:no need to|(?:don'?t|do not|no longer) (?:need|have) to|(?:can )?stop(?= asking| checking)) "
         r"(?P<duty>.+)|(?P<subject>.+?) (?:(?:is |are )?no longer"
-        r"|(?:is|are|has been) (?:now )?(?:lifted|over|gone|dropped)|(?:doesn'?t|does not|don'?t) apply"
+        r"|(?:is|are|has been) (?:now )?(?:lifted|over|gone|dropped|cancell?ed|revoked|withdrawn|rescinded|waived"
+        r"|void)|(?<=rule )(?:revoked|lifted|withdrawn)|(?:doesn'?t|does not|don'?t) (?:apply|hold)"
         r"|(?:isn'?t|aren'?t|is not) .* any ?more)\b.*"
     ),
     once=(
@@ -279,6 +291,7 @@ CUES = Cues(
     at_hand=r"existing|already|installed|current|standard",
     to_me=r"\b(?:to|with) me\b",
     at_will=r"\b(?:(?:whenever|as|what\w*) you (?:like|want|see fit|please)|freely|at will|as you go|any ?time)\b",
+    relents=r"\b(?:changed my mind|after all|on second thoughts?)\b",
     any=r"\b(?:any|no)\b",
     new_task=(
         r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on"

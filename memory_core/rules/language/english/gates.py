@@ -43,6 +43,15 @@ GATES = (
         whole=True,
     ),
     Frame(
+        Shape.READ_ONLY,
+        "Get my sign-off on the approach first.",
+        rf"(?:a|the|your) {PLAN} {MUST} be (?:approved|agreed|accepted|confirmed|signed off)\b.*"
+        rf"|(?:get|obtain|await|wait for|seek) (?:[\w']+ ){{0,2}}{OK} (?:on|of|for) (?:a|the|your) {PLAN}\b.*"
+        r"|planning (?:phase|stage) only",
+        term=Term.UNTIL_GO,
+        whole=True,
+    ),
+    Frame(
         Shape.BAN,
         "Ask me before modifying any file.",
         rf"(?:always |you must |stop and )?(?:.* and )?{ASK} {BEFORE} (?P<what>.+)",
@@ -82,7 +91,8 @@ GATES = (
     Frame(
         Shape.BAN,
         "All commits must be approved by me first.",
-        rf"{SUBJECT} (?:{MUST} be (?:approved|confirmed|cleared|signed off)|(?:{MUST} )?go(?:es)? through me).*",
+        rf"{SUBJECT} (?:{MUST} be (?:approved|confirmed|cleared (?:with|by)|signed off)"
+        rf"|(?:{MUST} )?go(?:es)? through me).*",
         term=Term.GATED,
         whole=True,
     ),
@@ -177,7 +187,7 @@ GATES = (
     Frame(
         Shape.MEANS,
         "Set NODE_ENV=test when running jest.",
-        rf"(?:always )?(?:use|pass|add|set|export|put|prepend|prefix(?: it)? with) (?P<means>.+?) {WHENEVER} "
+        rf"(?:always )?(?:use|pass|add|include|set|export|put|prepend|prefix(?: it)? with) (?P<means>.+?) {WHENEVER} "
         r"(?P<what>.+)",
         whole=True,
     ),

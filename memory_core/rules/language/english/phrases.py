@@ -3,7 +3,7 @@
 DONT = r"(?:do not|don'?t|never(?: ever)?)"
 MUST = r"(?:must|should|shall|has to|have to|needs? to|is to|are to|ought to)"
 MUST_NOT = r"(?:(?:must|should|shall|may) (?:not|never)|(?:is|are) (?:not|never) to|mustn'?t|shouldn'?t)"
-ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed|cleared|meant|free)"
+ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed|cleared|meant|free|at liberty)"
 FORBIDS = (
     rf"(?:{DONT} (?:even think (?:about|of)|you dare|go(?= \w+ing))|resist (?:the|any) (?:urge|temptation) to"
     rf"|stop short of|(?:it(?:'s| is| would be) )?(?:best|better) not to|(?:you )?{DONT}|(?:you |we )?{MUST_NOT}"
@@ -12,14 +12,15 @@ FORBIDS = (
     r"|(?:stop|quit)(?= \w+ing\b)|hold off(?: on)?|let'?s (?:not|avoid)|try not to|better not"
     r"|(?:under no circumstances?|on no account|at no point)(?: (?:should|may|must|are|do|can) you)?"
     r"|(?:i|we) (?:do not|don'?t) want (?:you|to see)|i(?:'?d| would) (?:rather|prefer)(?: that| if)? (?:you|we) "
-    r"(?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)|it(?:'s| is) (?:forbidden|not ok|not allowed) to"
+    r"(?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)|it(?:'s| is) "
+    r"(?:forbidden|prohibited|not ok|not allowed|not permitted|not acceptable) to"
     r"|(?:nobody|no one) (?:should|may|is allowed to|gets to|(?=touches))|i never want (?:you|to see))"
 )
 OFF_LIMITS = (
     r"(?:off[- ]limits|out of bounds|out of scope|hands[- ]off|a no[- ]go(?: zone| area)?|frozen|sacred|untouchable"
     r"|locked down|(?:set|carved) in stone|read[- ]?only|not yours(?: to \w+)?|not (?:up )?for \w+ing|immutable"
     r"|protected|sacrosanct|an? (?:no|do[- ]not|don'?t)[- ]touch \w+"
-    r"|(?:outside|beyond|not in|not within) (?:your|the) (?:remit|scope|purview)"
+    r"|(?:outside|beyond|not in|not within) (?:your|the) (?:remit|scope|purview)(?: of \w+ \w+)?"
     r"|(?:only |just )?(?:there )?for (?:reading|reference)(?: only)?|reference[- ]only|non[- ]negotiable"
     r"|not (?:negotiable|editable|up for \w+|open to \w+)|a given|under (?:a )?(?:\w+ )?freeze)"
 )
@@ -32,7 +33,7 @@ BANNED = (
     r"|something (?:only )?i do(?: myself)?)"
 )
 SAME = (
-    r"(?:alone|be|untouched|unchanged|unmodified|intact|stable|frozen|identical|put"
+    r"(?:alone|be|untouched|unchanged|unaltered|unmodified|intact|stable|frozen|identical|put"
     r"|(?:exactly |just )?(?:the same|as[- ]is|(?:as|how|the way|where) "
     r"(?:it is|they are|it was|they were|(?:you )?found(?: it| them)?|it stands|they stand|written))"
     r"|in (?:its|their) (?:current|present|original) (?:state|form|shape))"

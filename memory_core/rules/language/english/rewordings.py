@@ -25,6 +25,17 @@ _WORDS = (
         "changed",
     ),
     Rewording("Don't go anywhere near billing/.", r"\b(?:go|going|get|come) anywhere near\b", "touch"),
+    Rewording("Never touch vendor/ at any time.", r" (?:at (?:all times|any (?:time|point))|for any reason)$", ""),
+    Rewording("The use of pandas is prohibited.", r"^(?:the |any )?(?:use|usage) of ", "using "),
+    Rewording("Avoid the ramda library.", r"\bthe (?!standard|same|new|existing)(\S+) (?:library|lib)\b", r"\1"),
+    Rewording("Do not check anything in.", r"\bcheck (anything|it|this|code|changes) in\b", r"commit \1"),
+    Rewording(
+        "Replace conda with mamba in every command you run.",
+        r"^(?:always (?:replace (\S+) with (\S+)|substitute (\S+) for (\S+)).*"
+        r"|(?:replace (\S+) with (\S+)|substitute (\S+) for (\S+)) in (?:every|all|any|your) (?:\w+ )?commands?.*)",
+        r"always use \2\3\6\7 instead of \1\4\5\8",
+    ),
+    Rewording("Use mamba exclusively.", r"^(use \S+) (?:exclusively|throughout)$", r"always \1"),
     Rewording("Favour pnpm over npm.", r"^(?:favou?r|opt for|choose|pick|default to)\b", "prefer"),
     Rewording("Prefer pnpm to npm.", r"^(prefer \S+) to (?=\S+$)", r"\1 over "),
     Rewording(
@@ -116,9 +127,15 @@ _GIT_BANS = (
     Rewording(
         "Let me be the one who pushes.",
         r"^(?:only i|let me (?:be the one (?:who|to)|do|handle)"
-        r"|i(?:'ll| will)? (?:be the one (?:who|to)|make|do|handle|own)"
+        r"|i(?:'ll| will)? (?:be the one (?:who|to)|make|do|take care of|handle|own)"
         rf"|i(?:'ll| will)? decide (?:when|what|if) (?:we|to|you)) {_THE_GIT}(?: myself| here)?$",
         r"do not \g<operation>",
+    ),
+    Rewording(
+        "I'll handle git myself.",
+        r"^(?:i(?:'ll| will)? (?:handle|do|take care of) (?:all )?(?:the )?git(?: \w+)?"
+        r"|leave (?:all )?git(?: \w+)? to me)$",
+        "do not commit or push",
     ),
     Rewording(
         "Hold the push until I give the word.",
@@ -148,6 +165,12 @@ _DEPENDENCIES = (
         rf"|^{FORBIDS} (?:pull|bring) in anything(?: new| else)?$",
         "no new dependencies",
     ),
+    Rewording(
+        "Implement it using built-in modules only.",
+        rf"(?:.* (?:yourself to|work with)|(?:only )?use) (?:the )?(?:existing|current|installed) {_PACKAGES}$"
+        rf"|.* built-?in modules only$|^(?:the (?:set|list) of )?{_PACKAGES} must not grow$",
+        "no new dependencies",
+    ),
     Rewording("Not one more package.", r"^not (?:one|a single|another)(?: more)? ", "no new "),
     Rewording("Nothing new in package.json.", r"^nothing new (?:goes )?(in|into) ", "never add anything to "),
 )
@@ -156,7 +179,8 @@ _SCOPES = (
     Rewording(
         "You may edit docs/ and nothing else.",
         r"^(?:(?:you (?:can|may|should) )?(?:edit|change|touch|modify|work (?:in|on))"
-        r"|(?:make|keep|put) (?:\w+ ){1,2}in|(?:the|your) scope is) (.+?),? (?:and )?no(?:thing|where) else$",
+        r"|(?:make|keep|put) (?:\w+ ){1,2}in|(?:all )?(?:edits|changes) (?:belong|go) in|(?:the|your) scope is) "
+        r"(?:just |only )?(.+?),? (?:and )?no(?:thing else|where else| other \w+)$",
         r"only edit \1",
     ),
     Rewording(
@@ -166,6 +190,18 @@ _SCOPES = (
         r"(.+)|you (?:only have write access to (.+)|have write access (?:only to (.+)|to (.+) only)))$",
         r"only edit \1\2\3\4\5",
     ),
+    Rewording(
+        "You are limited to dashboard/.",
+        r"^(?:you(?:'re| are) (?:limited|restricted|confined) to|(?:change|edit|touch|modify) just)(?= \S*[/.]\S*$)",
+        "only edit",
+    ),
+    Rewording(
+        "Limit yourself to reading.",
+        r"^(?:(?:limit|restrict|confine) yourself to|your (?:job|task|role) is (?:only |just )?to(?=.* only$)"
+        r"|this is (?:purely|only|just|strictly) an?) (?:reading|analy[sz]\w+|review\w*|investigat\w+|audit)"
+        r"(?: only)?$",
+        "read-only",
+    ),
     Rewording("Don't stray from docs/.", rf"^({FORBIDS}) (?:stray|wander|venture) (?:away )?from ", r"\1 go outside "),
 )
 
@@ -174,6 +210,11 @@ _WAYS = (
         "Prepend `uv run` to every pytest invocation.",
         r"^(?:always )?(?:prepend (.+?) to|(?:put|add|stick) (\S+) (?:before|ahead of)(?= every| each| any| all)) ",
         r"always put \1\2 in front of ",
+    ),
+    Rewording(
+        "mypy requires the `--strict` flag.",
+        r"^(\S+) (?:always )?(?:needs|requires) the (\S+) (?:flag|prefix|option)$",
+        r"always run \1 with \2",
     ),
     Rewording("Precede each pytest command with `uv run`.", r"^(?:always )?(?:precede|preface) ", "always prefix "),
     Rewording(
@@ -199,10 +240,11 @@ _WAYS = (
     ),
     Rewording(
         "I'd like your answers in English.",
-        r"^(?:(?:i'd like|i would like|i want|i need|give me) "
+        r"^(?:(?:i'd like|i would like|i want|i need|i expect|give me) "
         r"(?:\w+ ){0,2}(?:answers|replies|responses)(?: to be)? in"
-        rf"|(?:\w+ ){{0,2}}(?:answers|replies|responses) {MUST} be|address me in|stick (?:to|with)"
-        r"|i (?:can )?only (?:read|speak|understand)) (?=LANGUAGE\b)",
+        rf"|(?:\w+ ){{0,2}}(?:answers|replies|responses) {MUST} be|address me in"
+        rf"|(?:the )?(?:reply|response|conversation|working) language is|(?:all )?communication {MUST} be in"
+        r"|stick (?:to|with)|i (?:can )?only (?:read|speak|understand)) (?=LANGUAGE\b)",
         "reply in ",
     ),
     Rewording("English only when you talk to me.", rf" (?:when|whenever) (?:you )?{TALK}\w* (?:to|with) me$", ""),
