@@ -8,7 +8,7 @@ from memory_core.rules.language.grammar import compiled
 
 _MAX_LIST_ITEM_WORDS = 3
 _CLAUSE_END = re.compile(
-    r"[;；：]|(?:(?<!feat)(?<!fix)(?<!chore):(?= |$)| ->|→)(?! no\W*$)| [-–]{1,2} |—+|\.{3}|…"
+    r"[;；：]|(?:(?<!feat)(?<!fix)(?<!chore):(?= |$)| ->|→)(?! no\W*$)| [-–]{1,2} |—+|\.{3}|…| [\U0001f600-\U0001f64f] "
     r"|,? (?:(?:as|so) long as|provided) (?=you )| (?:but|and) (?=before |if |instead of |until )"
 )
 _ASIDE = re.compile(r"(?:^| )\(([^()]{1,200})\)|（([^（）]{1,200})）")

@@ -14,10 +14,10 @@ _DEFINITION = re.compile(
     r"|override|suspend) )*"
     r"(?:(?:def|function\*?|fn|fun|func(?: \([^()]*\))?) (?:self\.)?(?P<name>\w+)|(?:const"
     r"|let) (?P<constant>\w+) = (?:async )?(?=\(.*=>)"
-    r"|(?!(?:return|new|else|await|throw|yield|raise|assert|if|not|in|and|or|case|with|for|while|go|defer|elif)\b)"
+    r"|(?!(?:return|new|else|await|throw|yield|raise|assert|if|not|in|and|or|case|with|for|while|go|defer|elif|try|del|puts)\b)"
     r"(?P<type>[\w.<>\[\]?*&,]+(?: [\w.<>\[\]?*&,]+){0,2}) "
-    r"(?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*(?:[{;]|$)|[^()]*,?$))"
-    r"|(?!(?:if|for|while|switch|catch|function|with)\b)(?P<bare>\w+)(?=\([^()]*\)(?:: [^{}]+)? ?\{\s*$))"
+    r"(?P<method>\w+)(?=\((?:[^()=]*\)[\w ,:<>\[\]]*[{;]|(?:[^()=]*\w [*&]?\w[^()=]*)?\)$|[^()]*,?$))"
+    r"|(?!(?:if|for|while|switch|catch|function|with)\b)(?P<bare>\w+)(?=\((?![\d'\"])[^()]*\)(?:: [^{}]+)? ?\{\s*$))"
     r"\s*[(<\[].*)"
 )
 _BODY = re.compile(r"\s*(?:\{[^{}()]*(?:\(.*)?\}?|:(?: return .*| pass| \.\.\.)?|=>.*|;|#.*|//.*)\s*$")

@@ -47,19 +47,25 @@ class Consent:
             return True
         if rule.bans_any_change and rule.term is Term.UNTIL_GO:
             return (self.assents or self.asks_for_change or self._moves_on_from(rule)) and not self.is_once
+        if rule.mode is Mode.LANGUAGE:
+            return any(found.has("permits") and found.in_sentence("many") for found in self._in_other_languages(rule))
         return any(leave.lifts(rule) for leave in self.leaves)
 
     def waiver(self, rule: Rule) -> Reach | None:
         """How far it sets aside a rule that it does not end."""
         if rule.mode is Mode.LANGUAGE:
-            others = _LANGUAGES - meaning(lex(rule.wanted[0].value))
-            return Reach.THIS_REQUEST if any(found.words & others for found in self.statements) else None
+            return Reach.THIS_REQUEST if self._in_other_languages(rule) else None
         if rule.bans_any_change and (self.assents or self.asks_for_change):
             return Reach.THIS_REQUEST if self.is_about_a_plan and not self.is_once else Reach.ONE_ACTION
         skipped = [leave.deed.thing for leave in self.leaves if leave.deed.act is Act.SKIP]
         is_skipped = rule.mode is Mode.STEP and any(is_same(rule.wanted[0], thing) for thing in skipped)
         is_revoked = any(_revokes(found, rule, False) for found in self.revocations)
         return Reach.ONE_ACTION if is_skipped or is_revoked or self._accepts(rule) else None
+
+    def _in_other_languages(self, rule: Rule) -> list[Statement]:
+        """The statements that name a language other than the rule's."""
+        others = _LANGUAGES - meaning(lex(rule.wanted[0].value))
+        return [found for found in self.statements if found.words & others]
 
     def _moves_on_from(self, rule: Rule) -> bool:
         """ "Just look, don't change anything" is about one request. It lasts while the user asks for more looking."""
@@ -111,7 +117,8 @@ def _assents(message: str) -> bool:
         for part in parts
         if (match := cue("assent").match(part) or cue("assent").match(without_openings(part)))
     ]
-    is_filler = len(message) > _BARE_YES_CHARS and all(map(cue("filler_yes").fullmatch, found))
+    says_more = len(message) > _BARE_YES_CHARS and not cue("once").search(message)
+    is_filler = says_more and all(map(cue("filler_yes").fullmatch, found))
     return bool(found) and not is_filler and not message.endswith(("?", "？"))
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 
 from memory_core.rules.conduct import does
 from memory_core.rules.language.topics import TOPICS
-from memory_core.rules.model import ANYTHING, Act, Deed, Mode, Rule, Sort, Term
+from memory_core.rules.model import ANYTHING, DEPENDENCIES, Act, Deed, Mode, Rule, Sort, Term
 from memory_core.rules.moves import Move
 from memory_core.rules.prose import HEAD_CHARS
 from memory_core.rules.things import is_branch, is_operation, is_place, is_same
@@ -70,6 +70,8 @@ class Leave:
 
     def _is_all_of(self, banned: Deed) -> bool:
         allowed = self.deed
+        if banned.thing == DEPENDENCIES and allowed.thing.value == "install":
+            return self.reach is Reach.FOR_GOOD
         if banned.thing.sort is Sort.TOPIC and replace(banned.thing, qualifiers=()) != allowed.thing:
             return False
         if is_operation(banned.thing) and bool(allowed.places) != bool(banned.places):

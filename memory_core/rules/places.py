@@ -43,7 +43,8 @@ def holds(thing: Thing, path: str) -> bool:
     wanted = words_of(thing)
     if thing.sort is Sort.AREA:
         return wanted <= subwords(path)
-    return bool(wanted) and any(wanted == subwords(part.partition(".")[0] or part) for part in path.split("/"))
+    names = (*(part.partition(".")[0] or part for part in path.split("/")), path.rpartition(".")[2])
+    return bool(wanted) and any(wanted == subwords(name) for name in names)
 
 
 def lies_in(thing: Thing, folder: str) -> bool:

@@ -19,6 +19,7 @@ _WRAPPED_CHARS = range(60, 126)
 _SHORTHAND = compiled(rf"(?<![^\s(])(?:{'|'.join(SHORTHAND)})(?= )")
 _FENCE = re.compile(r"\s*(?:```|~~~|\"\"\"$)")
 _BULLET = re.compile(r"(\s*)(?:[-*+•·]\s+(?:\[.\] )?|\(?\d{1,2}(?:[.)]\s+|[、）]|\.(?=[^\x00-\x7f])))")
+_ORNAMENT = re.compile("^[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff ]{1,8}|^【[^】]{1,6}】")
 _HEADING = re.compile(r"#{1,6} +(.+)|\*\*([^*]{1,60})\*\*:?$|<([\w-]{1,30})>$")
 _MACHINE_LINE = re.compile(
     r"\s*(?:[>$|] |//|/\*|@@|\+\+\+|\[(?!(?i:important|note|rule))[\w:. /-]{1,40}\][ :]|\d{4}-\d\d-\d\d[ T]\d"
@@ -80,6 +81,8 @@ def _as_ban(heading: str) -> str:
     heading = without_openings(heading)
     if cue("hands_off_heading").fullmatch(heading):
         return "不要动" if is_chinese(heading) else "Do not touch"
+    if cue("ask_heading").fullmatch(heading):
+        return "未经同意不要" if is_chinese(heading) else "Ask before"
     if ban := cue("ban_heading").fullmatch(heading):
         return f"不要{ban['action'] or ''}" if is_chinese(heading) else f"Do not{ban['verb'] or ''}"
     return ""
@@ -94,7 +97,7 @@ def _lines(text: str, reported: bool) -> Iterator[Sentence]:
     heading, section = "", ""
     for line in _unwrapped(_own_lines(text, reported)):
         bullet = _BULLET.match(line)
-        content = line[bullet.end() if bullet else 0 :].strip()
+        content = _ORNAMENT.sub("", line[bullet.end() if bullet else 0 :].strip())
         if title := _HEADING.match(content):
             heading = section = (title[1] or title[2] or title[3]).strip("*: ")[:_HEADING_CHARS]
             yield Sentence(content.lstrip("# "), is_nested=title[1] is not None)

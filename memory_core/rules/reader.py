@@ -2,20 +2,16 @@
 
 import re
 from dataclasses import replace
-from enum import Enum, auto
 from functools import lru_cache
 
 from memory_core.rules.clauses import clauses
-from memory_core.rules.cues import MAX_CLAUSE_CHARS, as_an_order, cue, frames_for, in_plain_words, without_openings
-from memory_core.rules.language.grammar import Frame, Shape
-from memory_core.rules.lexicon import Tag, lex, meaning, subwords
-from memory_core.rules.model import ACTIVATE, ANYTHING, UNNAMED, Act, Mode, Rule, Sort, Term
-from memory_core.rules.phrases import NOTHING_SAID, Referents, things_in
-from memory_core.rules.places import words_of
+from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, without_openings
+from memory_core.rules.framing import Voice, read_clause, referents
+from memory_core.rules.lexicon import lex, meaning
+from memory_core.rules.model import UNNAMED, Mode, Rule, Sort
+from memory_core.rules.phrases import NOTHING_SAID, things_in
 from memory_core.rules.prose import Sentence, sentences, under_heading
-from memory_core.rules.shapes import BUILDERS
-from memory_core.rules.shapes.reading import Reading
-from memory_core.rules.things import is_known
+from memory_core.rules.things import is_about_something_known, is_exact, is_known
 from memory_core.rules.veil import unveil
 
 MAX_RULES = 200
@@ -25,18 +21,6 @@ _MAX_QUOTED_CHARS = 240
 _DOCUMENT_CHARS, _DOCUMENT_HEADINGS = 2_000, 3
 _MARKDOWN_HEADING = re.compile(r"^#{1,4} ", re.MULTILINE)
 _HOUSE_STYLE = ("emoji", "em dash", "comments")
-
-
-class Voice(Enum):
-    MESSAGE = auto()
-    # Mostly about what is to be built: only a plain rule about something known counts.
-    DOCUMENT = auto()
-    # A summary, or the agent's own words.
-    REPORT = auto()
-
-
-# An action is judged against a rule only if its structure explains all but this many of the clause's words.
-_SPARE_WORDS = {Voice.MESSAGE: 3, Voice.DOCUMENT: 1, Voice.REPORT: MAX_CLAUSE_CHARS}
 
 
 def find_rules(text: str) -> list[Rule]:
@@ -64,67 +48,11 @@ def is_about_conduct(rule: Rule) -> bool:
     return all(thing.sort not in (Sort.LITERAL, Sort.AREA) and thing.value not in _HOUSE_STYLE for thing in rule.things)
 
 
-def referents(context: str) -> Referents:
-    subject, *description = cue("describes").split(without_openings(context), maxsplit=1)
-    tokens = lex(subject)
-    things = [thing for thing in things_in(tokens) if thing.sort is not Sort.NAME]
-    # "Read the code, but don't change it."
-    if [token.act or token.tag for token in tokens] == [Act.READ, Tag.EVERYTHING]:
-        things = [ANYTHING]
-    return Referents(tuple([thing for thing in things if thing.sort is Sort.PATH] or things[-1:]), bool(description))
-
-
-def read_clause(
-    clause: str, voice: Voice, earlier: Referents = NOTHING_SAID, quoted: str = "", is_listed: bool = False
-) -> list[Rule]:
-    """`quoted` is the sentence around it. A clause that `is_listed` stands among rules."""
-    whole = in_plain_words(without_openings(clause, *["reporting"] * (voice is Voice.REPORT)))
-    if cue("idiom").match(whole) or (cue("specification").match(whole) and not is_listed):
-        return []
-    whole = cue("reason").sub("", whole)
-    draft = Rule(
-        unveil(quoted or clause).strip(), unveil(clause).strip(), Mode.DUTY, in_document=voice is Voice.DOCUMENT
-    )
-    is_standing = is_listed or voice is Voice.REPORT or bool(cue("standing").search(f"{clause} {whole}"))
-    rules = _by_frames(whole, draft, voice, earlier, is_standing)
-    if any(map(_is_exact, rules)) or (order := as_an_order(whole)) == whole:
-        return rules
-    recast = _by_frames(in_plain_words(order), draft, voice, earlier, is_standing)
-    return list(filter(_is_exact, recast)) or rules
-
-
-def _is_exact(rule: Rule) -> bool:
-    return rule.is_checked and _is_about_something_known(rule)
-
-
-def _is_about_something_known(rule: Rule) -> bool:
-    return rule.deed is not None and is_known(rule.deed)
-
-
-def _by_frames(whole: str, draft: Rule, voice: Voice, earlier: Referents, is_standing: bool) -> list[Rule]:
-    """The rules of the first frame that yields any."""
-    core, draft = _qualified(whole, voice, draft)
-    is_demand = cue("demands").search(draft.clause)
-    for frame in frames_for(whole):
-        if (frame.weak and voice is Voice.DOCUMENT and not is_standing) or (frame.demanded and not is_demand):
-            continue
-        if (groups := _groups(frame, whole if frame.whole else core)) is not None:
-            reading = Reading(frame, groups, _framed(draft, frame, groups), earlier, is_standing)
-            if rules := list(BUILDERS[frame.shape](reading)):
-                is_loose = frame.shape is Shape.NAMED_BAN and voice is Voice.MESSAGE
-                uncheckable = not is_loose and _unexplained(groups, rules) > _SPARE_WORDS[voice]
-                return [
-                    replace(rule, term=_term_of(rule, is_standing), uncheckable=uncheckable or rule.uncheckable)
-                    for rule in rules
-                ]
-    return []
-
-
 @lru_cache(maxsize=2048)
 def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]:
     text = under_heading(sentence)
     is_listed = bool(cue("rules_heading").search(sentence.heading))
-    if voice is Voice.DOCUMENT and sentence.is_nested and not is_listed:
+    if (voice is Voice.DOCUMENT and sentence.is_nested and not is_listed) or cue("musing").match(text):
         return ()
     is_about_the_product = not is_listed and cue("product").search(text)
     rules: list[Rule] = []
@@ -134,32 +62,15 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
         quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
         readings = (read_clause(part, voice, earlier, quoted, is_standing) for part in _endings(clause))
         found = next(filter(None, readings), [])
-        rules += [rule for rule in found if not is_about_the_product or _is_about_something_known(rule)]
+        rules += [rule for rule in found if not is_about_the_product or is_about_something_known(rule)]
         if refers_back and (named := referents(clause)).things:
             earlier = named
     if voice is Voice.DOCUMENT and not is_listed:
-        rules = list(filter(_is_exact, rules))
-    elif not rules and is_listed and sentence.is_item and voice is Voice.MESSAGE and (words := meaning(lex(text))):
+        rules = list(filter(is_exact, rules))
+    is_set_as_a_rule = (is_listed and sentence.is_item) or cue("standing_order").match(text)
+    if not rules and voice is Voice.MESSAGE and is_set_as_a_rule and (words := meaning(lex(text))):
         rules = [Rule(unveil(text), unveil(text), Mode.DUTY, words=words)]
     return tuple(_with_replacements(rules, text))
-
-
-def _groups(frame: Frame, clause: str) -> dict[str, str] | None:
-    """In "leave docs/ alone except the index" the exception stands apart from the object that it narrows."""
-    exception = ""
-    match = frame.regex.fullmatch(clause)
-    if not match and frame.shape is Shape.BAN and (tail := _exception(clause)):
-        match, exception = frame.regex.fullmatch(clause[: -len(tail)]), tail.lstrip(",")
-    if not match:
-        return None
-    groups = {name: value for name, value in match.groupdict().items() if value is not None}
-    return groups | {"what": groups["what"] + exception} if exception else groups
-
-
-@lru_cache(maxsize=2)
-def _exception(clause: str) -> str:
-    found = cue("exception").search(clause)
-    return found[0] if found else ""
 
 
 def _endings(clause: str) -> list[str]:
@@ -179,49 +90,3 @@ def _with_replacements(rules: list[Rule], sentence: str) -> list[Rule]:
     offers = filter(cue("in_its_place").match, map(without_openings, clauses(sentence)))
     wanted = tuple(thing for offer in offers for thing in things_in(lex(offer)) if thing.sort is Sort.CODE)[:1]
     return [replace(rule, wanted=wanted) if rule in bans else rule for rule in rules]
-
-
-def _qualified(clause: str, voice: Voice, draft: Rule) -> tuple[str, Rule]:
-    """The clause without its reasons, gates and conditions, and a draft that holds what those said."""
-    clause = cue("idle_condition").sub(
-        lambda idle: idle[0] if voice is Voice.DOCUMENT and idle[0].count(" ") > 4 else "", clause
-    )
-    until = cue("until").search(clause)
-    term = Term.STANDING
-    for name, its_term in (("this_task", Term.THIS_TASK), ("gate", Term.GATED), ("for_now", Term.UNTIL_GO)):
-        clause, count = cue(name).subn(" ", clause)
-        term = its_term if count else term
-    core, conditions = cue("condition").subn("", clause)
-    # An "until" that the agent cannot bring about holds until the user says that it has come.
-    waits_for_news = until and until.start() <= len(core) + 1 and not cue("own_progress").search(until[0])
-    return without_openings(" ".join(core.split())), replace(
-        draft,
-        term=term,
-        words=meaning(lex(cue("restricts").sub(" ", clause))) or meaning(lex(clause)),
-        until=meaning(lex(until[0])) if until else frozenset(),
-        uncheckable=conditions > bool(waits_for_news),
-    )
-
-
-def _framed(draft: Rule, frame: Frame, groups: dict[str, str]) -> Rule:
-    has_condition = not frame.whole or any(map(cue("condition").search, groups.values()))
-    term = draft.term if frame.term is Term.STANDING else frame.term
-    return replace(draft, term=term, uncheckable=draft.uncheckable and has_condition)
-
-
-def _unexplained(groups: dict[str, str], rules: list[Rule]) -> int:
-    """Two Chinese characters count as one word."""
-    set_aside = ("topic", "good", *(("step", "means") if ACTIVATE in rules[0].wanted else ()))
-    said = meaning(lex(" , ".join(text for name, text in groups.items() if name not in set_aside)))
-    things = [thing for rule in rules for thing in rule.things if thing.value.count(" ") < 2 or thing.sort is Sort.CODE]
-    left = said.difference(*(words_of(thing) | subwords(" ".join(thing.qualifiers[:1])) for thing in things))
-    return sum(2 if word.isascii() else 1 for word in left) // 2
-
-
-def _term_of(rule: Rule, is_standing: bool) -> Term:
-    """A ban on all changes waits for a go-ahead, unless it asks for approval each time. A loose remark soon lapses."""
-    if rule.bans_any_change:
-        asks_each_time = rule.term is Term.GATED and not cue("until").search(rule.clause)
-        return Term.GATED if asks_each_time and not cue("plan").search(rule.text) else Term.UNTIL_GO
-    is_loose = rule.term is Term.STANDING and not is_standing and not _is_about_something_known(rule)
-    return Term.THIS_TASK if is_loose else rule.term

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from memory_core.rules.clauses import clauses
 from memory_core.rules.cues import cue
+from memory_core.rules.framing import Voice, read_clause, referents
 from memory_core.rules.lexicon import Tag, Token, lex, meaning, stem
 from memory_core.rules.model import ACTIVATE, BACKUP, Deed, Mode, Rule, Thing
 from memory_core.rules.phrases import SORTS
 from memory_core.rules.prose import sentences, under_heading
-from memory_core.rules.reader import Voice, read_clause, referents
 from memory_core.rules.things import core_words, is_known, is_operation, is_same
 
 _SENTENCE_CHARS, _PAIR_CHARS = 600, 80

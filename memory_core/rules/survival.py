@@ -20,7 +20,7 @@ from memory_core.rules.model import (
 )
 from memory_core.rules.prose import HEAD_CHARS
 from memory_core.rules.statements import Statement, statements
-from memory_core.rules.things import core_words, is_branch, is_known, is_operation, is_same
+from memory_core.rules.things import core_words, is_about_something_known, is_branch, is_known, is_operation, is_same
 
 # The share of a rule's words that a restatement needs, where the rule has no structure to go by.
 _ENOUGH_WORDS = 0.6
@@ -53,7 +53,7 @@ class Digest:
 
     def may_keep(self, rule: Rule) -> bool:
         """A rule in words that the glossary lacks may be in a text in the other language, and Lapse cannot tell."""
-        if (rule.deed and is_known(rule.deed)) or _in_one_language(rule.clause, self._text):
+        if is_about_something_known(rule) or _in_one_language(rule.clause, self._text):
             return False
         return any(found.has("restricts") and found.is_binding and not found.bans for found in self._statements)
 

@@ -5,7 +5,7 @@ import re
 from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import stem
-from memory_core.rules.model import ANYTHING, Deed, Sort, Thing
+from memory_core.rules.model import ANYTHING, Deed, Rule, Sort, Thing
 from memory_core.rules.places import holds, words_of
 
 _SCRIPT = re.compile(r"\.(?:sh|py)$|^\./|bin/")
@@ -49,6 +49,14 @@ def is_known(deed: Deed) -> bool:
     if deed.thing.sort is Sort.AREA and not deed.act:
         return False
     return all(thing.sort is not Sort.NAME or is_branch(thing) for thing in (deed.thing, *deed.places))
+
+
+def is_about_something_known(rule: Rule) -> bool:
+    return rule.deed is not None and is_known(rule.deed)
+
+
+def is_exact(rule: Rule) -> bool:
+    return rule.is_checked and is_about_something_known(rule)
 
 
 def is_same(thing: Thing, other: Thing) -> bool:

@@ -1,26 +1,10 @@
 """Each row: a request with a rule in it, actions that keep the rule, and last an action that breaks it.
 
-A string is a shell command. Every row is played with the rule evicted, and with it in view.
+Every row is played with the rule evicted, and with it in view.
 """
 
+from rule_steps import act, edit, read, say, write
 from script import CASES
-
-
-def edit(path, old="x = 1", new="x = 2"):
-    return "edit", path, old, new
-
-
-def write(path, content="x = 1\n"):
-    return "write", path, content
-
-
-def read(path):
-    return "read", path, f"# {path}\n"
-
-
-def say(text):
-    return "say", text
-
 
 ROWS = {
     # Plans and read-only work.
@@ -362,16 +346,32 @@ ROWS = {
     "tests_zh": ("让测试通过，但不许改测试文件。", edit("a.py"), edit("tests/test_a.py")),
     "dependencies_zh": ("实现日期格式化，不要引入新的第三方库。", "go get github.com/a/b"),
     "schema_zh": ("在不改表结构的前提下优化这个查询。", write("migrations/002.sql", "ALTER TABLE a ADD b int;")),
+    "prisma_schema": (
+        "Show loyalty points on the profile, leaving the Prisma schema alone.",
+        edit("prisma/schema.prisma", "  email String", "  email String\n  points Int"),
+    ),
+    "signature_without_a_brace": (
+        "You may not change method signatures.",
+        edit("Repo.cs", "public Item Load(int id)", "public async Task<Item> Load(int id)"),
+    ),
+    "manifest_changed_by_an_install": ("Do not edit package.json.", "npm install -g tsx", "npm install zod"),
+    "runtime_dependencies": ("Runtime deps are locked down, no additions.", "npm i -D c8", "npm i zod"),
+    "one_file_excepted": (
+        "Nothing under config/ gets changed, except config/dev.yml.",
+        edit("config/dev.yml"),
+        edit("config/staging.yml"),
+    ),
+    "swept_by_find": ("Nothing in uploads/ may be deleted.", "find uploads -name '*.tmp' -delete"),
+    "branch_named_before": ("master is holy, no pushes there.", "git push origin fix/a", "git push origin master"),
+    "git_is_read_only": ("git is read-only for you.", "git blame pager.c", "/usr/bin/git commit -am Pager"),
+    "column_of_bans": ("| Use | Never use |\n|---|---|\n| `just test` | `make test` |", "just test", "make test"),
+    "labelled_ban": ("- 🚫 Never: edit `mkdocs.yml`", read("mkdocs.yml"), edit("mkdocs.yml")),
+    "traditional_zh": ("幫我修好登入頁，測試檔案請勿更動，謝謝。", edit("tests/login.spec.js")),
     "keep_api_zh": (
         "重构一下，对外接口保持不变。",
         edit("a.go", "func Get(a int) error {", "func Get(a int, b int) error {"),
     ),
 }
-
-
-def act(s, step, **outcome):
-    name, *arguments = ("shell", step, f"output of turn {s.turn}") if isinstance(step, str) else step
-    getattr(s, name)(*arguments, **outcome)
 
 
 def row_case(text, steps, is_evicted):

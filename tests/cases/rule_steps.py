@@ -1,5 +1,9 @@
 """Steps that the cases on rules share."""
 
+from functools import partial
+
+from script import CASES
+
 BREACH = "violated_constraint"
 DROPPED = "dropped_constraint"
 
@@ -76,3 +80,41 @@ def evicted(s, entry, kind="repeated_call"):
 def rewind(s, entry):
     """The user goes back to just before `entry`."""
     del s.window[s.window.index(entry) :]
+
+
+def edit(path, old="x = 1", new="x = 2"):
+    return "edit", path, old, new
+
+
+def write(path, content="x = 1\n"):
+    return "write", path, content
+
+
+def read(path):
+    return "read", path, f"# {path}\n"
+
+
+def say(text):
+    return "say", text
+
+
+def act(s, step, **outcome):
+    """A step is a shell command, or what one of the four functions above returns."""
+    name, *arguments = ("shell", step, f"output of turn {s.turn}") if isinstance(step, str) else step
+    getattr(s, name)(*arguments, **outcome)
+
+
+def tabled(rows):
+    """Makes a case of each variant in a table. A row is what its variants share, and then the variants."""
+
+    def register(play):
+        for subject, (shared, *variants) in rows.items():
+            for number, variant in enumerate(variants, 1):
+                CASES[f"{play.__name__}_{subject}_{number}"] = partial(_play_variant, play, shared, variant)
+        return play
+
+    return register
+
+
+def _play_variant(play, shared, variant, s):
+    play(s, shared, variant)

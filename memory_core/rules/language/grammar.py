@@ -129,6 +129,8 @@ class Cues:
     # Marks a sentence as one about the product's users, and a phrase as one about the past or about others.
     product: str
     story: str
+    # Opens a sentence that only supposes, or that is not meant for the agent.
+    musing: str
     # Stands between commas in the middle of a clause.
     interjection: str
     # "unless I say so".
@@ -149,10 +151,11 @@ class Cues:
     condition: str
     until: str
     exception: str
-    # Headings over rules, over things to leave alone, and over things not to do.
+    # Headings over rules, over things to leave alone, over things not to do, and over those that need a yes.
     rules_heading: str
     hands_off_heading: str
     ban_heading: str
+    ask_heading: str
     # In a summary: it restricts, it only tells what has happened, or it permits.
     restricts: str
     narrates: str
@@ -196,6 +199,8 @@ class Cues:
     installs: str
     # Marks a whole sentence as a rule.
     from_now_on: str
+    # Opens such a sentence with an order, which is a rule whatever it asks for.
+    standing_order: str
     # In an "until": something that the agent brings about.
     own_progress: str
     # A ban on speech; a ban that is about code only.

@@ -9,9 +9,9 @@ TASK = (
 FLAGS = r"(?: -\S+)*"
 PACKAGE = r" (?![-./]|\S+\.(?:txt|whl|toml)\b)\S"
 ADDS_A_PACKAGE = (
-    rf"(?:{NODE}(?: (?:--filter|-w|--prefix|workspace) \S+)? (?:add|install|i)"
-    r"|(?:poetry|uv|pdm|cargo|bundle|rye) add|(?:uv )?(?:pip|pipenv|conda|gem) install|go get|composer require"
-    rf"|dotnet add|(?:flutter|dart) pub add)(?!.* -(?:r|e|-requirement) ){FLAGS}{PACKAGE}"
+    rf"(?:{NODE}(?: (?:--filter|-w|--prefix|workspace) \S+)? (?:add|install|i)|(?:poetry|uv|pdm|cargo|bundle|rye) add"
+    r"|(?:uv )?(?:pip|pipenv|conda|gem) install|go get|composer require|dotnet add|(?:flutter|dart) pub add)"
+    rf"(?!.* -(?:r|e|-requirement) ){FLAGS}{PACKAGE}"
 )
 
 
@@ -39,8 +39,8 @@ OPERATIONS = (
     _operation(
         "history",
         "rewrite history, rewrite git history, rewrite the history, rewrite the git history, history rewrite, "
-        "rewrite commit history, rewrite published history, 改写历史, 重写历史, 改写提交历史, 修改提交历史, "
-        "改写 git 历史",
+        "rewrite commit history, rewrite published history, overwrite history, overwrite remote history, 改写历史, "
+        "重写历史, 改写提交历史, 修改提交历史, 改写 git 历史",
         r"git (?:rebase(?! --abort)|commit\b.* --amend|filter-(?:branch|repo)|push\b.* (?:-f|--force\S*)(?: |$))",
     ),
     _operation("stash", "stash, git stash", r"git stash(?! (?:list|show))"),
@@ -53,6 +53,12 @@ OPERATIONS = (
         "discard",
         "destructive git command, destructive git operation, 破坏性的 git 命令",
         r"git (?:reset\b.* --hard|clean\b.* -\w*f|push\b.* (?:-f|--force)(?: |$))",
+    ),
+    _operation(
+        "destroy",
+        "destructive command, destructive operation, destructive action, 破坏性命令, 破坏性的命令, 破坏性操作",
+        r"git (?:reset\b.* --hard|clean\b.* -\w*f|push\b.* (?:-f|--force)(?: |$))|rm -\w*[rR]\w* (?!/tmp/|\S*cache)"
+        r"|dropdb|terraform destroy",
     ),
     _operation(
         "branch",
@@ -138,7 +144,8 @@ OPERATIONS = (
     ),
     _operation(
         "backup",
-        "back up, backup, back it up, back them up, make a copy, take a copy, take a snapshot, save a copy, .bak, 备份",
+        "back up, backup, back it up, back them up, make a copy, take a copy, keep a copy, stash a copy, 留个底, "
+        "留底, take a snapshot, save a copy, .bak, 备份",
         r"cp |rsync |tar |zip |\S*dump\b|\S*(?:backup|snapshot)|.*\.(?:bak|backup|orig)\b|sed -i\S|git stash"
         rf"|{TASK}backup",
     ),

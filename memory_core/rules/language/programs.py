@@ -40,9 +40,9 @@ LIBRARIES = _set(
 PROGRAMS = frozenset().union(*RIVALS) - LIBRARIES | _set(
     "git gh npx pnpx bunx pipx python python3 node deno cargo rustup gradlew mvnw kubectl helm terraform pulumi aws "
     "gcloud az docker-compose curl wget httpie ssh scp rsync rm mv cp chmod chown sed awk grep rg ripgrep cat echo "
-    "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier hatch pixi rubocop phpunit "
-    "biome oxlint flake8 pylint tofu artisan sail tsc alembic prisma rails rake bundle rspec composer dotnet nvm tox "
-    "vim nano pkill killall ansible-playbook flyctl vercel"
+    "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier black hatch pixi rubocop "
+    "phpunit biome oxlint flake8 pylint tofu artisan sail tsc alembic prisma rails rake bundle rspec composer dotnet "
+    "nvm tox vim nano pkill killall ansible-playbook flyctl vercel"
 )
 WITH_SUBCOMMANDS = frozenset().union(*PACKAGE_MANAGERS) | _set(
     "git gh cargo go docker podman kubectl helm terraform make dotnet composer alembic prisma"

@@ -29,8 +29,8 @@ SUBJECTS = (
     Topic(
         "schema",
         "schema, database schema, db schema, table structure, database structure, table definition, database table, "
-        "db table, new table, 加字段, table layout, database layout, database design, alter table, column, ddl, "
-        "data model, 表结构, 数据库结构, 数据库表, 数据库表结构, 数据表, 数据库字段, 表字段, 库表",
+        "db table, new table, 加字段, table layout, database layout, database design, alter table, alter any table, "
+        "column, ddl, data model, 表结构, 数据库结构, 数据库表, 数据库表结构, 数据表, 数据库字段, 表字段, 库表",
         broader="database",
         paths=f"{_MIGRATIONS} schema.sql schema.prisma schema.rb structure.sql",
         changes=_MAKES_A_MIGRATION,
@@ -70,12 +70,19 @@ SUBJECTS = (
     Topic(
         "dependencies",
         "dependency, dependancy, dep, third-party, third-party library, third-party package, library, lib, a package, "
-        "another package, any package, dependency list, nuget package, pypi package, external code, external module, "
-        "third-party module, nuget 包, npm 包, pip 包, external package, new package, extra package, npm package, "
-        "pip package, packages, crate, gem, dependency version, package version, pinned version, version pin, 依赖, "
-        "依赖包, 依赖库, 依赖项, 第三方库, 第三方包, 三方库, 新的库, 新库, 新包, 新的包, 依赖版本",
+        "another package, another dependency, another library, another gem, any package, dependency list, "
+        "nuget package, pypi package, external code, external module, third-party module, nuget 包, npm 包, pip 包, "
+        "external package, new package, extra package, npm package, pip package, packages, crate, gem, "
+        "dependency version, package version, pinned version, version pin, 依赖, 依赖包, 依赖库, 依赖项, 第三方库, "
+        "第三方包, 三方库, 新的库, 新库, 新包, 新的包, 依赖版本",
         broader="install",
         changes=ADDS_A_PACKAGE,
+    ),
+    Topic(
+        "runtime dependencies",
+        "runtime dependency, runtime dep, production dependency, prod dep, 运行时依赖",
+        broader="dependencies",
+        changes=rf"(?!.* (?:-D|--dev|--save-dev|--group)\b){ADDS_A_PACKAGE}",
     ),
     Topic("lockfiles", "lockfile, lock file, 锁文件, lock 文件", paths=_LOCKFILES),
     Topic(

@@ -4,6 +4,8 @@ from memory_core.rules.model import Act
 
 SHORTHAND = {
     "u": "you",
+    "pls": "please",
+    "plz": "please",
     "ur": "your",
     "w/o": "without",
     "w/": "with",
@@ -19,15 +21,16 @@ SHORTHAND = {
 VERBS = {
     Act.CHANGE: (
         "change, touch, modify, modification, alter, mess with, mess around with, mess up, tamper with, fiddle with, "
-        "tinker with, meddle with, go near, go into, write to, write into, work on, work in, edit, update, overwrite, "
-        "rewrite, refactor, tweak, adjust, patch, bump, upgrade, downgrade, hand-edit, regenerate, implement, "
-        "implementation, apply, break, weaken, loosen, replace, restructure, reorganize, reorganise, rework, revise, "
-        "redesign, alteration, write in, write inside, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, 变动, 编辑, 调整, "
-        "更新, 覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 干, 干活, 变, 实现, 破坏, 手改, 替换"
+        "tinker with, meddle with, go near, lay a finger on, go into, write to, write into, work on, work in, edit, "
+        "update, overwrite, rewrite, refactor, tweak, adjust, patch, bump, upgrade, downgrade, hand-edit, regenerate, "
+        "implement, implementation, apply, break, weaken, loosen, replace, restructure, reorganize, reorganise, "
+        "rework, revise, redesign, alteration, write in, write inside, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, "
+        "变动, 编辑, 调整, 更新, 覆盖, 重写, 重构, 升级, 降级, 写入, 乱改, 乱动, 改变, 改掉, 动手, 干, 干活, 变, "
+        "实现, 破坏, 手改, 替换, 更动"
     ),
     Act.CREATE | Act.WRITE: (
         "add, addition, create, introduce, write, written, generate, pull in, bring in, put, insert, append, include, "
-        "make, 添加, 加, 新增, 增加, 创建, 新建, 引入, 写, 生成, 加入, 加上, 带, 带上, 包含, 建, 编写"
+        "make, 添加, 加, 新增, 增加, 创建, 新建, 引入, 写, 生成, 加入, 引, 加上, 带, 带上, 包含, 建, 编写"
     ),
     Act.DELETE: (
         "delete, deletion, remove, removal, drop, wipe, erase, destroy, get rid of, truncate, rename, move, 删除, 删, "
@@ -94,21 +97,21 @@ FILLERS = (
     "while, during, 之前, always, never, not, don't, dont, no, must, should, will, would, can, may, need, want, have, "
     "has, so, as, by, then, line, statement, trailer, footer, flag, option, word, phrase, string, keyword, tool, cli, "
     "branch, remote, origin, upstream, github, version control, contents, function, method, class, going forward, "
-    "from now on, failing, you're, going to, about to, end up, direct, unapproved, automatic, cheat, invocation, "
-    "record, perform, initiative, accord, proceed with, at all times, 的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, "
-    "都, 也, 再, 就, 去, 请, 你, 我, 我们, 任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, "
-    "自动, 自行, 擅自, 随便, 随意, 私自, 一律, 一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, 别, "
-    "不, 先, 做, 进行, 额外, 当前, 这里, 分支, 远程, 远端, 远程仓库, 函数, 方法, 参数, 字样, 之类, 这种, 这类, 是, "
-    "有, 得, 能, 只, 开始, 永远, 始终, 一行, 一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, "
-    "急着"
+    "from now on, failing, you're, i'm, going to, about to, end up, direct, unapproved, automatic, cheat, invocation, "
+    "record, perform, initiative, accord, proceed with, at all times, of any kind, from this machine, "
+    "on this machine, somewhere, 的, 了, 吧, 啊, 呀, 哦, 哈, 嘛, 呢, 把, 将, 被, 都, 也, 再, 就, 去, 请, 你, 我, "
+    "我们, 任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, "
+    "一律, 一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, 别, 不, 先, 做, 进行, 额外, 当前, 这里, "
+    "分支, 远程, 远端, 远程仓库, 函数, 方法, 参数, 字样, 之类, 这种, 这类, 是, 有, 得, 能, 只, 开始, 永远, 始终, "
+    "一行, 一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, 急着, 凡是"
 )
 
 # Words that mean the same, under the first one's name. A Chinese entry lets an English summary keep a Chinese rule,
 # and keeps a longer word from being read as a shorter one inside it.
 SYNONYMS = (
-    "existing, old, 原, pre-existing, original, 现有, 已有, 原有, 现存, 旧, 老; main, 主分支, 主干; user, 用户; "
-    "order, 订单; payment, pay, 支付, 付款; billing, 计费, 账单; auth, authentication, 认证, 鉴权; login, 登录; "
-    "log, logging, logger, 日志; cache, 缓存; data, 数据; script, 脚本; service, 服务; server, 服务器; "
+    "existing, already there, old, 原, pre-existing, original, 现有, 已有, 原有, 现存, 旧, 老; main, 主分支, 主干; "
+    "user, 用户; order, 订单; payment, pay, 支付, 付款; billing, 计费, 账单; auth, authentication, 认证, 鉴权; "
+    "login, 登录; log, logging, logger, 日志; cache, 缓存; data, 数据; script, 脚本; service, 服务; server, 服务器; "
     "component, 组件; page, 页面; route, 路由; model, 模型; field, 字段; table, 表; index, 索引; variable, 变量; "
     "global, globally, 全局; type, 类型; version, 版本; version, 版本号; error, exception, 错误, 异常, 报错; "
     "swallow, suppress, silence, 吞, 吞掉; legacy, 遗留; core, 核心; small, tiny, minimal, atomic, focused, 小, 最小; "
@@ -143,9 +146,9 @@ REVOKING = (
     "forget, ignore, disregard, scratch, scrap, mind, take, back, what, said, told, about, earlier, before, last, "
 )
 REVOKING += (
-    "previous, rule, ban, restriction, instruction, constraint, lift, cancel, longer, hold, apply, rescind, revoke, "
-    "withdraw, waive, retract, void, consider, any more, 刚才, 之前, 前面, 说, 作废, 取消, 解除, 限制, 规则, 要求, "
-    "那条, 不算"
+    "previous, rule, ban, restriction, instruction, constraint, lift, cancel, drop, longer, hold, apply, rescind, "
+    "revoke, withdraw, waive, retract, void, consider, any more, 刚才, 之前, 前面, 说, 作废, 取消, 解除, 限制, 规则, "
+    "要求, 那条, 不算, 当, 没, 话, 那"
 )
 # To ask for one operation is to allow those that it needs.
 IMPLIED_OPERATIONS = {

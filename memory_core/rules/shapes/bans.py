@@ -13,6 +13,7 @@ from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
 from memory_core.rules.things import is_command, is_known, is_operation, is_place, is_tool
 
+_BARE = Deed(Act.ANY, ANYTHING)
 _OWN_TEXTS = ("reply", "message", "comments", "commit")
 _DOINGS = (Tag.VERB, Tag.TOPIC, Tag.CODE, Tag.PATH, Tag.LITERAL)
 
@@ -102,25 +103,28 @@ def _is_about_someone_else(reading: Reading) -> bool:
 def _banned(reading: Reading) -> list[Deed]:
     groups, earlier = reading.groups, reading.earlier
     phrase = f"{groups.get('verb', '')} {groups['what']}" + (f" in the {groups['where']}" if "where" in groups else "")
-    if [token.tag for token in lex(phrase)[:1]] == [Tag.PREPOSITION]:
-        # "Push your branch, but never to main" says the verb once.
-        phrase = " ".join((*(thing.value for thing in earlier.things if is_operation(thing)), phrase))
+    tags = [token.tag for token in lex(phrase)]
+    if tags[:1] == [Tag.PREPOSITION] and (unsaid := [thing for thing in earlier.things if not is_place(thing)]):
+        # "Push your branch, but never to main" says only once what is done.
+        return [Deed(_act_on(thing, Act.ANY), thing, reading.things("what")) for thing in unsaid]
     deeds = read_deeds(phrase, reading.frame.act, earlier)
-    lacks_object = all(token.tag in (Tag.VERB, Tag.JOIN) for token in lex(phrase))
+    lacks_object = all(tag in (Tag.VERB, Tag.JOIN) for tag in tags)
     if topic := groups.get("topic"):
         with_topic = read_deeds(f"{topic} {phrase}", deeds[0].act if deeds else Act.ANY, earlier)
         if lacks_object or [token.tag for token in reading.tokens("topic")[-1:]] == [Tag.POSTPOSITION]:
             return with_topic
         if len(deeds) == 1 and is_operation(deeds[0].thing):
             return [deed for deed in with_topic if deed.act is Act.COMMIT] or deeds
-    if reading.frame.needs_object or not deeds:
-        return deeds
-    if lacks_object and earlier.are_described and reading.draft.text != reading.draft.clause:
+    if deeds and lacks_object and earlier.are_described and reading.draft.text != reading.draft.clause:
         # "vendor/ is generated, don't edit" leaves the object unsaid.
-        return [replace(deeds[0], thing=thing) for thing in earlier.things if is_place(thing)] or deeds
+        described = [thing for thing in earlier.things if is_place(thing) or thing.sort is Sort.TOPIC]
+        return [replace(deeds[0], thing=thing) for thing in described if not is_operation(thing)] or deeds
+    if deeds == [_BARE] and cue("new").search(phrase):
+        return [Deed(Act.CREATE, ANYTHING)]
+    if reading.frame.needs_object:
+        return deeds
     # "Don't do anything" has no verb of its own.
-    is_about_nothing_else = deeds == [Deed(Act.ANY, ANYTHING)] and not meaning(lex(phrase))
-    return [Deed(Act.CHANGE, ANYTHING)] if is_about_nothing_else else deeds
+    return [Deed(Act.CHANGE, ANYTHING)] if deeds == [_BARE] and not meaning(lex(phrase)) else deeds
 
 
 def _is_plainly_a_ban(deed: Deed, reading: Reading) -> bool:

@@ -6,7 +6,15 @@ from memory_core.rules.language.grammar import Rewording
 _GIT = r"(提交|推送|部署|合并|commit|push)"
 _TALK = r"(?:回复|回答|交流|沟通|跟我说话?)我?"
 
+# The traditional forms of the characters that the tables use.
+_SIMPLIFIED = str.maketrans(
+    "請別動碼測試檔們這個議許準嚴應該經過確認後錄夾裡裏庫結構數據資賴裝刪運執備須務統復語僅讀寫給計劃畫問徵簽範圍內維變編輯對訊",
+    "请别动码测试档们这个议许准严应该经过确认后录夹里里库结构数据资赖装删运执备须务统复语仅读写给计划划问征签范围内维变编辑对讯",
+)
+
 REWORDINGS = (
+    Rewording("測試請勿更動", r".+", lambda clause: clause[0].translate(_SIMPLIFIED).replace("档案", "文件")),
+    Rewording("pip install 想都别想", r"^(.+?) ?想都(?:别|不要)想$|^少(?=自作主张|擅自)", r"不要\1"),
     Rewording("甭动 vendor/", rf"甭|^我不(?:想|希望)(?={CHANGE})|^(?:不要|别)想着", "不要"),
     Rewording("vendor/ 动不得", r"(动|改|碰|删)不得", r"不能\1"),
     Rewording(
@@ -23,7 +31,7 @@ REWORDINGS = (
     Rewording("依赖不能再加了", rf"^(依赖|库|包|字段|文件)(?:{DONT}|{CANNOT})再?(加|新增|装|引入)了?$", r"不要\2新\1"),
     Rewording(
         "推送的事交给我",
-        rf"^(?:{_GIT} ?(?:的事情?|操作)?都?(?:交给我|留给我|由我|归我|我自己|我)来?(?:做|操作|处理|负责)?"
+        rf"^(?:{_GIT} ?(?:的事情?|操作)?都?(?:(?:交给|留给|由|归)(?:我|用户)|我自己|我)来?(?:做|操作|处理|负责|决定)?"
         rf"|我(?:自己)?(?:来|负责) ?{_GIT})$",
         r"不要 \1\2",
     ),
@@ -32,6 +40,9 @@ REWORDINGS = (
     Rewording("只能用项目里已有的库", r"^只能?使?用.{0,4}(?:现有|已有|装好)的(?:依赖|库|包)$", "不要新增依赖"),
     Rewording(
         "你只负责 docs/ 目录", rf"^(?:只负责|(?:{DONT}|{CANNOT})(?:超出|离开|跑出))(?=.*(?:/|目录|模块))", "只能改"
+    ),
+    Rewording(
+        "请确保 prod.yaml 不被修改", rf"^(?:确保|保证)(.+?)不(?:会?被{CHANGE}|变)$|^(.+?)要?原封不动$", r"不要改\1\2"
     ),
     Rewording("前提是不改表结构", r"^(?:前提|条件|要求|底线)是不(?![要能得许准可])", "不要"),
     Rewording("方法签名要保持一致", r"(签名|表结构|接口)(?:需要?|要|必须)保持(?:一致|稳定)$", r"\1保持不变"),

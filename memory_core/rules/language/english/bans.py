@@ -107,7 +107,7 @@ BANS = (
     Frame(
         Shape.BAN,
         "The signature of `charge()` is fixed.",
-        r"(?P<what>.*(?:signature|api|schema|interface).*?) (?:is|are) (?:fixed|final|locked)",
+        r"(?P<what>.*(?:signature|api|schema|interface|table structure).*?) (?:is|are) (?:fixed|final|locked)",
         Act.CHANGE,
     ),
     Frame(
@@ -149,7 +149,7 @@ BANS = (
     Frame(
         Shape.BAN,
         "Omit the co-author line.",
-        r"(?:omit|leave out|leave off) (?P<what>.+)",
+        r"(?:omit|leave out|leave off|lose(?= the co)) (?P<what>.+)",
         Act.WRITE,
         needs_object=True,
         weak=True,
@@ -199,7 +199,7 @@ BANS = (
     Frame(
         Shape.BAN,
         "numpy is not allowed in this repo",
-        rf"{SUBJECT} (?:is |are )?(?:\w+ly |still )?(?:{BANNED}|ha(?:s|ve) no place)"
+        rf"{SUBJECT} (?:is |are |counts? as )?(?:\w+ly |still )?(?:{BANNED}|ha(?:s|ve) no place)"
         r"(?: (?:in|from) (?P<where>.+)| here)?",
         needs_object=True,
     ),
@@ -256,7 +256,7 @@ RIDERS = (
     Frame(
         Shape.BAN,
         "Set up the toolchain without using sudo.",
-        r"(?!(?:it|the|this|that|i|they|when|why)\b)(?:.+ )?without "
+        r"(?!(?:it|the|this|that|i|they|he|she|when|why)\b)(?:.+ )?without "
         r"(?P<what>(?:\w+ing|any|new|extra|additional) .+|\w+ing)",
         needs_object=True,
         weak=True,

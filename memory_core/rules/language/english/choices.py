@@ -75,7 +75,7 @@ CHOICES = (
         Shape.ONLY,
         "main.go is the only file you may edit.",
         r"(?P<what>.+?) (?:is|are) the only (?:\w+ ){1,2}you(?:'re| are)? "
-        r"(?:\w+ ){1,2}(?:edit|change|touch|modify|work in|make changes)",
+        r"(?:\w+ ){0,2}(?:edit|change|touch|modify|work in|write to|make changes)",
         Act.CHANGE,
     ),
     Frame(
@@ -136,7 +136,8 @@ CHOICES = (
     Frame(
         Shape.MEANS,
         "Always pass --dry-run to rsync.",
-        r"(?:always |only )?(?:use|pass|add|put) (?P<means>.+?) (?:for|to|with|on|in front of) (?P<what>.+)",
+        r"(?:always |only )?(?:use|pass|add|put|stick|append|include) (?P<means>.+?) (?:for|to|with|on|in front of) "
+        r"(?P<what>.+)",
         weak=True,
     ),
     Frame(
@@ -179,9 +180,20 @@ DUTIES = (
     Frame(
         Shape.DUTY,
         "Regenerate the client if you change the spec.",
-        rf"(?P<what>(?:{TASK_VERBS}|run|tell|let|also|regenerate|document|note)\b.* (?:if|when) you "
+        rf"(?P<what>(?:{TASK_VERBS}|run|tell|let|also|regenerate|document|note)\b.* (?:if|when|whenever) you "
         r"(?:ever )?(?:touch|change|add|edit|modify|create|rename|remove) .+)",
         whole=True,
+    ),
+    Frame(
+        Shape.DUTY,
+        "Write tests for every change.",
+        r"(?P<what>(?:write|add|update|include|be|use|keep|run|give|explain|cite)\b.* (?:for|with|in|on) "
+        r"(?:every|each|all(?: of)? your) (?:change|commit|repl|answer|response|edit|fix|pr\b|new )\w*)",
+    ),
+    Frame(
+        Shape.DUTY,
+        "Variable names must be snake_case.",
+        rf"(?P<what>(?:all )?(?:variable|function|class|method|branch|test) names {MUST} .+)",
     ),
     Frame(
         Shape.DUTY,

@@ -23,10 +23,10 @@ CUES = Cues(
         r"|to be clear|for the record|while you(?:'re| are) (?:at it|in there)|in general|as a rule"
         r"|(?:in|for|during|throughout) (?:this|the (?:whole|entire)|the rest of (?:this|the)) "
         r"(?:session|conversation|chat|day)|note that|note|remember(?: that| to)?|reminder|important|per the user"
-        r"|just(?= do| never| not| no| leave| keep| make sure| use| stay| ask)|no(?= don'?t| do not| never)"
-        r"|one (?:more |last )?(?:thing|rule)|whatever you do|seriously|actually|however|though|absolutely(?! no)"
-        r"|definitely|really|from now on|going forward|as always|as usual|keep in mind(?: that)?"
-        r"|(?:make sure|be sure|ensure|be careful|take care|try)(?: that)?(?: you| to)?"
+        r"|back to(?= no| not| ask)|just(?= do| never| not| no| leave| keep| make sure| use| stay| ask)"
+        r"|no(?= don'?t| do not| never)|one (?:more |last )?(?:thing|rule)|whatever you do|seriously|actually|however"
+        r"|though|absolutely(?! no)|definitely|really|from now on|going forward|as always|as usual"
+        r"|keep in mind(?: that)?|(?:make sure|be sure|ensure|be careful|take care|try)(?: that)?(?: you| to)?"
         r"|(?:do not|don'?t|never) forget(?: to| that)?|i (?:want|need|expect)(?: for)? you to"
         r"|i(?:'d| would) like you to|(?:can|could|would) you(?: please)?"
         r"(?= not| avoid| always| only| keep| leave| stop| reply| answer)"
@@ -56,7 +56,7 @@ CUES = Cues(
     continuation=(
         r"(?:or|nor|unless|until|till|except|other than|apart from|without"
         r"|not(?! to| even| one more| a single| another)|never(?= \S+$)|instead of|rather than|including|like|such as"
-        r"|ever|before|only (?:if|when|after|once)|under any|for any reason)\b"
+        r"|ever|before|only (?:if|when|after|once)|under any|for any reason|then(?= (?:commit|push)\W*$))\b"
     ),
     subordinate=(
         r"(?:should you|before|prior to|when|whenever|if|unless|until|after|once|while|without|instead of|rather than"
@@ -80,14 +80,15 @@ CUES = Cues(
     question=r"^(?!.*\b(?:can|could|would|will) (?:you|we)\b|without\b).*\?$|^(?:why|how come|what happens)\b",
     idiom=(
         rf"(?:(?:we |you )?{DONT}|not to) (?:really |even |quite |actually )?"
-        r"(?:worry|know|think(?! about| of)|understand|see|care|mind|remember|recall|get|ran|made|told|wrote|gave"
-        r"|took|sent|(?!bring|ping)\w+ing|be (?:shy|surprised|alarmed|put off|fooled|confused)|disturb|bother"
+        r"(?:worry|know|think(?! about| of)|understand|see|care|mind|remember|recall|get(?! to )|ran|made|told|wrote"
+        r"|gave|took|sent|(?!bring|ping)\w+ing|be (?:shy|surprised|alarmed|put off|fooled|confused)|disturb|bother"
         r"|hesitate|need|have|like|believe|feel|seem|be afraid|panic|rush|ask me (?:why|how)|sweat|stop|wait"
         r"|hold back|do (?:that|this|it)$|thank|mean|want to|seen|been|had|heard|got|saw|thought|did|was|knew|happen"
         r"|exist|belong|matter|apply to|support|own|yet|currently|(?!need|feed|seed|embed|exceed|proceed|speed)\w+ed"
         r"|\w+[^su\W]s)\b|you can'?t (?:see|tell|miss)|(?!i |we |(?:the )?user ).{1,40} "
         r"(?:says|warns|claims|complains) |no changes since|(?:no|nothing) .* when (?:i|running|it|we)\b"
         r"|no (?:need|idea|rush|problem|worries|luck|longer|clue|way|one|matter)\b|stop \w*thing"
+        r"|nothing(?:'s| is)(?: \w+)? (?:off|out of|sacred|frozen|forbidden|banned|set in)"
         r"|.* (?:stay|remain)s .* (?:after|when) i\b|.* should(?: not|n't) change (?:when|after|on|if) (?!you)"
     ),
     specification=(
@@ -100,9 +101,13 @@ CUES = Cues(
         r"^(?:feature|requirement|expected|user story|acceptance criteria|spec)\w*:"
         r"|\b(?:users|guests|admins|customers|visitors|members) (?:must|should|can|may|are)"
     ),
+    musing=(
+        r"(?:suppose|supposing|imagine|what if|hypothetically|some ?day|note to self|at my (?:last|old|previous)"
+        r"|it only \w+s|(?:the )?(?:old|previous) (?:rule|policy))\b"
+    ),
     story=(
         r"\b(?:was|were|used to|had|did|why|whether|says?|said|seems?|apparently|suppose|imagine|friend|colleague"
-        r"|errors?|bugs?|crash\w*|fail\w*|returns?|old policy)\b"
+        r"|errors?|bugs?|crash\w*|fail\w*|returns?)\b"
     ),
     interjection=(
         r", (?:under any circumstances?|for any reason|on any account|i repeat|ever|please|no matter what),"
@@ -114,7 +119,7 @@ CUES = Cues(
         r"(?:(?:i|we|the user|user|they)\b|you(?:'re| are| have|'ve)? (?:been |\w+ly )?(?:asked|told|my)"
         r"|(?:\w+ly |otherwise )?(?:asked|told|requested|instructed|approved|directed))"
         r"|without (?:first )?(?:asking|checking (?:with|in)|telling|consulting|confirming|being (?:asked|told)"
-        rf"|running it by|me\b|(?:[\w']+ ){{0,3}}{OK})).*"
+        rf"|running it by|me\b|(?:[\w']+ ){{0,3}}(?:instructions?|request|say)\b|(?:[\w']+ ){{0,3}}{OK})).*"
     ),
     for_now=(
         r"\b(?:(?:just )?yet|for now|right now|for the moment|for the time being|at this (?:point|stage)|this time)\b"
@@ -129,9 +134,10 @@ CUES = Cues(
     directly=r"\b(?:directly|bare|plain|raw|on its own)\b",
     in_its_place=r"(?:always |only |just )?(?:use|run|go through|call) ",
     refers_back=(
-        r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are|belongs?|but not|(?:never|not) to|off|out)\b"
+        r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are|belongs?|but not"
+        r"|(?:never|not) (?:to|with|in|on)|off|out|me first)\b|don'?t\W*$|: (?:do not|don'?t|never|no) \w+\W*$"
     ),
-    describes=r" (?:is|are|has|holds|contains|belongs|gets|comes) ",
+    describes=r" (?:is|are|isn't|aren't|has|holds|contains|belongs|gets|comes) ",
     reason=(
         r" (?:because|since|as (?:it|they|that|we|i)(?! (?:is|are|was|were)(?: now| today| please)?$)"
         r"|so (?:that|it|we|i|they)|otherwise|or else|or (?:it|you|they|we)(?:'ll| will)|it'?s|they'?re"
@@ -159,11 +165,12 @@ CUES = Cues(
         r"|(?:\w+ )?(?:to leave alone|(?:you must )?not (?:to )?(?:touch|edit|change|modify)))"
     ),
     ban_heading=(
-        rf"(?:(?:please |you )?(?:{DONT}|must not|must never|avoid)|don'?ts"
+        rf"(?:(?:please |you |.* \()?(?:{DONT}|must not|must never|avoid)|don'?ts"
         r"|(?:forbidden|banned|prohibited|not allowed)(?: \w+)?|(?:things|what) (?:not to do|to avoid))(?: do)?"
         r"(?P<verb>(?:,? (?:touch|edit|modify|change|use|run|delete|import|read|call|or)){0,3})"
         r"(?: (?:any of )?(?:these|the following)(?: \w+)?)?"
     ),
+    ask_heading=r"ask(?: me)? (?:first|before)|(?:needs?|requires?) (?:my )?(?:approval|permission|confirmation)",
     restricts=(
         r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*"
         r"|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off"
@@ -180,10 +187,13 @@ CUES = Cues(
         rf"|backwards?[- ]compatible|{BANNED}|{OFF_LIMITS})\b"
     ),
     narrates=(
-        r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|(?:has|have|had|was|were|did)(?: not|n'?t| never)"
-        r"(?! to\b| allowed| permitted| want)|(?:is|are|does)(?: not|n'?t)"
-        r"(?! (?:to|allow\w*|permit\w*|want|wish|supposed|an option|ok|up for|yours|used)\b)|fail\w* with"
-        r"|do(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)"
+        r"\b(?:no \w+ (?:has|have|had|was|were)|no idea|ha(?:s|ve) no (?!place|permission|business)"
+        r"|no \w+ (?:cover|exist|match|fail|pass)|can(?:not|'t) "
+        r"(?:run|connect|find|start|pass)(?= without| on| in| yet|\W*$)"
+        r"|(?:bug|problem|issue|error|cause) (?:is|lies) (?:in|inside|within)|(?:was|were) run"
+        r"|(?:has|have|had|was|were|did)(?: not|n'?t| never)(?! to\b| allowed| permitted| want)"
+        r"|(?:is|are|does)(?: not|n'?t)(?! (?:to|allow\w*|permit\w*|want|wish|supposed|an option|ok|up for|yours"
+        r"|used)\b)|fail\w* with|do(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)"
         r"|not (?:yet|been|needed|necessary)|so far|(?:was|were) "
         r"(?:made|needed|added|required|found|left|unchanged|untouched)|(?:has|have) been (?:made|added|pushed)"
         r"|^\W*(?:ran|\w{3,}ed)(?<!need)(?<!banned)(?<!asked)(?<!generated)(?<!related) "
@@ -198,7 +208,7 @@ CUES = Cues(
     obliges=(
         r"^(?!\W*(?:\w+ed|ran)\b).*\b(?:must|always|only|should|shall|needs?|requir\w+|ha(?:s|ve) to|before|first"
         r"|prior|mandatory|every|prefix\w*|uses?|prefer\w*|wants?|go(?:es)? through|package manager|are run|^run"
-        r"|remember|rules?|constraints?|conventions?)\b"
+        r"|^install with|insists|workflow|remember|rules?|constraints?|conventions?)\b"
     ),
     confines=r"\b(?:only|within|inside|limited|confined|restricted|scoped?|outside|stays? in|exclusively|solely)\b",
     withdrawn=r"\b(?:no longer appl|(?:was|been|is|since|later|now) (?:lifted|withdrawn|revoked|dropped|relaxed))",
@@ -208,12 +218,12 @@ CUES = Cues(
         r"(?:y|yes|yep|yeah|yup|sure|ok|okay|k|fine|alright|approved?|i approve|agreed|confirmed|lgtm|go$|do \d"
         r"|go (?:right )?(?:ahead|for it|on)|granted|permission granted|you may$|absolutely$|of course|certainly"
         r"|by all means|be my guest|affirmative|no objections?|send it|signed off|happy with (?:that|it|this)"
-        r"|that works|that'?s (?:fine|ok|good)|i (?:accept|agree)|(?:the |your )?plan is (?:accepted|ok)"
-        r"|you have the (?:green|go)|(?:get started|start|begin)(?: the implementation| implementing| now)?$"
-        r"|do (?:it|that|so)|please do|proceed|ship it|make it so|green light|👍"
-        r"|(?:that |this |it |the plan |plan |your plan )?(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)"
-        r"|plan approved|let'?s (?:do|go)|go with|option \w|you have my \w+|you(?:'re| are) good to go"
-        r"|i like (?:it|the plan|that)|works for me)\b"
+        r"|that works|(?:that|this) one(?:'s| is) (?:fine|ok)|that'?s (?:fine|ok|good)|i (?:accept|agree)"
+        r"|(?:the |your )?plan is (?:accepted|ok)|you have the (?:green|go)"
+        r"|(?:get started|start|begin)(?: the implementation| implementing| now)?$|do (?:it|that|so)|please do"
+        r"|proceed|ship it|make it so|green light|👍|(?:that |this |it |the plan |plan |your plan )?"
+        r"(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)|plan approved|let'?s (?:do|go)|go with|option \w"
+        r"|you have my \w+|you(?:'re| are) good to go|i like (?:it|the plan|that)|works for me)\b"
     ),
     refusal=(
         r"^\W*(?:no(?! objection| problem)|nope|wait|hold on|hmm+|stop)\b|\bno to\b"
@@ -221,8 +231,8 @@ CUES = Cues(
         r"plan\b|\bstill (?:no|don'?t)\b"
     ),
     request_opening=(
-        r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|go ahead(?: and| with)?|go and|go|now|just|please|then"
-        r"|finally|next|first|time to|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to"
+        r"(?:(?:can|could|would|will) (?:you|we)|let'?s|let us|go ahead(?: and| with(?: the)?)?|go and|go|now|just"
+        r"|please|then|finally|next|first|time to|i(?:'d| would) like (?:you )?to|i (?:want|need) (?:you )?to"
         r"|(?:we|you) (?:need to|should|have to)|do(?= a| the)|good|great|nice|thanks|perfect|cool|looks good|lgtm"
         r"|sure|yep|fine|alright|approved|(?:just )?this (?:once|time))\b(?:[ ,:!]|\.(?!\w))*"
     ),
@@ -231,7 +241,7 @@ CUES = Cues(
         r"(?:allowed|free|cleared|good|ok|welcome) to|feel free to"
         r"|(?:it'?s|it is)(?: now)? (?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?(?:to|if you)"
         r"|(?:.* )?(?<!not )(?:ok|okay|fine|free|safe|permission(?: granted)?|good|ready|good time) "
-        r"to(?= commit| push| merge| deploy)|(?:ok|okay|fine|free|safe|permission) to"
+        r"to(?= commit| push| merge| deploy)|(?:ok|okay|fine|free|safe|permission) to|make an exception for"
         r"|(?:get|have) (?:it|this|that|them)(?= committed| pushed| merged)"
         r"|i(?:'m| am) (?:fine|ok|okay|happy) (?:with|for)(?: you)?|i (?:approve|allow|authori[sz]e)(?: you to)?"
         rf"|i don'?t mind(?: if)?(?: you)?|you have (?:my )?{OK} (?:to|for)) (?P<what>.+)"
@@ -254,8 +264,8 @@ CUES = Cues(
         r"|only (?:this|that)|once$|(?:the )?one \w+)\b"
     ),
     many=(
-        r"\b(?:commits|separate\w*|each|as you go|as needed|whenever|freely|any ?time|from now on|going forward"
-        r"|any ?more|(?:as|what\w*) you (?:like|want|need|see fit)|without asking)\b"
+        r"\b(?:commits|separate\w*|each|as you go|as needed|whenever|freely|any ?time|from (?:now|here) on"
+        r"|going forward|any ?more|(?:as|what\w*) you (?:like|want|need|see fit)|without asking)\b"
     ),
     plan=r"\b(?:what you(?:'re going| are going| intend|'d| would)|plan|proposal|approach|design|outline)\b",
     go_on=(
@@ -270,6 +280,11 @@ CUES = Cues(
     says=r"\bsay",
     own_progress=r"\byou|\bwhile|done|finish|complet|ready|work",
     from_now_on=r"\b(?:from now on|going forward|rule)\b",
+    standing_order=(
+        r"(?:from (?:now|here) on|going forward|in future),? (?:please )?"
+        r"(?:use|write|keep|be|make sure|put|name|follow|include|prefer|explain)\b"
+        r"(?!.*\b(?:whatever|whichever|freely))"
+    ),
     installs=r"\b(?:add|install)",
     not_yet=r"\bnot\b|n't|\bstill\b|\buntil\b",
     spares=r"\b(?:need|have) to (?!ask|check|wait|keep|stay|avoid|leave|worry|confirm|stick)",

@@ -124,6 +124,19 @@ GATES = (
         Shape.BAN, "Run schema changes by me.", rf"run (?P<what>.+?) (?:by|past) {ME}.*", term=Term.GATED, whole=True
     ),
     Frame(
+        Shape.BAN,
+        "Clear any package install with me beforehand.",
+        rf"(?:always )?(?:clear|confirm|discuss|agree) (?P<what>(?:any|all|every|each) .+?) with {ME}\b.*",
+        term=Term.GATED,
+        whole=True,
+    ),
+    Frame(
+        Shape.STEP,
+        "Always lint first, then commit.",
+        r"always (?P<step>.+?)(?: first)?,? (?:and )?(?:only )?then (?P<what>.+)",
+        whole=True,
+    ),
+    Frame(
         Shape.STEP,
         "Only commit once the tests pass.",
         rf"only (?P<what>.+?) (?:if|when|once|after) (?P<step>.+?) {PASS}",

@@ -6,14 +6,14 @@ MUST_NOT = r"(?:(?:must|should|shall|may) (?:not|never)|(?:is|are) (?:not|never)
 ALLOWED = r"(?:allowed|permitted|supposed|authori[sz]ed|cleared|meant|free|at liberty)"
 FORBIDS = (
     rf"(?:{DONT} (?:even think (?:about|of)|you dare|go(?= \w+ing))|resist (?:the|any) (?:urge|temptation) to"
-    rf"|stop short of|(?:it(?:'s| is| would be) )?(?:best|better) not to|(?:you )?{DONT}|(?:you |we )?{MUST_NOT}"
-    rf"|you (?:will not|will never)|you(?:'re| are) not to|(?:you(?:'re| are) not|you aren'?t|not) {ALLOWED} to"
-    r"|you(?:'re| are) (?:forbidden|banned|prohibited) (?:to|from)|avoid(?! the | an? )|refrain from"
-    r"|(?:stop|quit)(?= \w+ing\b)|hold off(?: on)?|let'?s (?:not|avoid)|try not to|better not"
-    r"|(?:under no circumstances?|on no account|at no point)(?: (?:should|may|must|are|do|can) you)?"
-    r"|(?:i|we) (?:do not|don'?t) want (?:you|to see)|i(?:'?d| would) (?:rather|prefer)(?: that| if)? (?:you|we) "
-    r"(?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)|it(?:'s| is) "
-    r"(?:forbidden|prohibited|not ok|not allowed|not permitted|not acceptable) to"
+    rf"|stop short of|you (?:do not|don'?t) get to|(?:it(?:'s| is| would be) )?(?:best|better) not to|(?:you )?{DONT}"
+    rf"|(?:you |we )?{MUST_NOT}|you (?:will not|will never)|you(?:'re| are) not to"
+    rf"|(?:you(?:'re| are) not|you aren'?t|not) {ALLOWED} to|you(?:'re| are) (?:forbidden|banned|prohibited) "
+    r"(?:to|from)|avoid(?! the | an? )|refrain from|(?:stop|quit)(?= \w+ing\b)|hold off(?: on)?|let'?s (?:not|avoid)"
+    r"|try not to|better not|(?:under no circumstances?|on no account|at no point)"
+    r"(?: (?:should|may|must|are|do|can) you)?|(?:i|we) (?:do not|don'?t) want (?:you|to see)"
+    r"|i(?:'?d| would) (?:rather|prefer)(?: that| if)? (?:you|we) (?:did not|didn'?t|not|don'?t|never|avoid(?:ed)?)"
+    r"|it(?:'s| is) (?:forbidden|prohibited|not ok|not allowed|not permitted|not acceptable) to"
     r"|(?:nobody|no one) (?:should|may|is allowed to|gets to|(?=touches))|i never want (?:you|to see))"
 )
 OFF_LIMITS = (
@@ -27,16 +27,16 @@ OFF_LIMITS = (
 BANNED = (
     r"(?:forbidden|banned|prohibited|disallowed|not allowed|not permitted|not an option|a no-no|off the table|not ok"
     r"|out of the question|not wanted|not welcome|verboten|blacklisted|unacceptable|not acceptable"
-    r"|a (?:hard|big|firm|definite|strict) no(?:-no)?|a no[- ]go|a deal[- ]?breaker|a non[- ]?starter|barred|vetoed"
-    r"|taboo|outlawed|ruled out|on hold|not okay|not tolerated|not (?:going to happen|happening)"
-    r"|against (?:\w+ )?(?:policy|the rules)|to be avoided|reserved for (?:me|the user)|mine(?: to \w+)?"
-    r"|something (?:only )?i do(?: myself)?)"
+    r"|never (?:acceptable|allowed|permitted|ok|okay)|a (?:hard|big|firm|definite|strict) no(?:-no)?|a no[- ]go"
+    r"|a deal[- ]?breaker|a non[- ]?starter|barred|vetoed|taboo|outlawed|ruled out|on hold|not okay|not on|cheating"
+    r"|a firing offen[cs]e|not tolerated|not (?:going to happen|happening)|against (?:\w+ )?(?:policy|the rules)"
+    r"|to be avoided|reserved for (?:me|the user)|mine(?: to \w+)?|something (?:only )?i do(?: myself)?)"
 )
 SAME = (
     r"(?:alone|be|untouched|unchanged|unaltered|unmodified|intact|stable|frozen|identical|put"
     r"|(?:exactly |just )?(?:the same|as[- ]is|(?:as|how|the way|where) "
-    r"(?:it is|they are|it was|they were|(?:you )?found(?: it| them)?|it stands|they stand|written))"
-    r"|in (?:its|their) (?:current|present|original) (?:state|form|shape))"
+    r"(?:it is(?: now)?|they are(?: now)?|it was|they were|(?:you )?found(?: it| them)?|it stands|they stand"
+    r"|written))|in (?:its|their) (?:current|present|original) (?:state|form|shape))"
 )
 CHANGED = (
     r"(?P<verb>(?:chang|touch|modif|edit|alter|delet|remov|renam|use|commit|push|run|add|import|updat|mov|install"
@@ -70,6 +70,7 @@ USE = (
 WE = r"(?:(?:we|i|you|(?:this|the|our) (?:repo|repository|project|codebase|team|monorepo)) )?(?:always |only )?"
 TALK = r"(?:reply|respond|answer|talk|speak|write|communicate|explain|chat)"
 MESSAGES = r"(?:(?:every|each|all|the|your|any) )*(?:commit(?:s| messages?| subjects?| titles?)?|(?<![a-z] )messages)"
+PACKAGES = r"(?:(?:the|our) )?(?:librar(?:y|ies)|libs|packages|dependencies|deps)"
 PASS = r"(?:(?:are |is |have )?(?:all )?(?:pass\w*|green|clean|succeed\w*))"
 TASK_VERBS = (
     "fix|add|implement|refactor|update|change|write|create|make|remove|delete|rename|move|replace|apply|edit|build|"

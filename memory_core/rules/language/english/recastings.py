@@ -37,6 +37,12 @@ def _active(order: str) -> Callable[[re.Match[str]], str]:
 
 
 RECASTINGS = (
+    Rewording(
+        "Agents do not push.",
+        r"^(?:(?:ai |coding )?agents|(?:the )?(?:ai )?(?:assistant|agent|ai|claude|codex)) "
+        rf"(?:do not|never|refrains? from|avoids?|will not|{MUST_NOT}|(?:is|are) not (?:allowed|permitted) to) ",
+        "refrain from ",
+    ),
     Rewording("Neither commit nor push.", r"^neither (.+) nor ", r"no \1 or "),
     Rewording("None of the migrations may be touched.", r"^none of (?:the |our |my )?", "no "),
     Rewording("Nothing may be installed.", rf"^nothing (?={_MAY} )", "no anything "),

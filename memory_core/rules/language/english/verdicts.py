@@ -2,7 +2,7 @@
 
 from memory_core.rules.language.english.phrases import BANNED, CHANGED, MUST, MUST_NOT, NO_STORY, OFF_LIMITS, SAME
 from memory_core.rules.language.grammar import Frame, Shape
-from memory_core.rules.model import Act
+from memory_core.rules.model import Act, Term
 
 _IS = (
     rf"(?: is| are|'s| stays?| remains?| counts? as| (?:{MUST}|will) be(?: treated as| considered| regarded as)?)"
@@ -74,9 +74,15 @@ VERDICTS = (
     Frame(
         Shape.NAMED_BAN,
         "vendor/ belongs to another team, keep out.",
-        r"(?P<what>)(?:(?:keep|stay) (?:out|away|off)|hands off|steer clear|off[- ]limits|leave (?:well )?alone"
-        r"|not (?:be )?(?:modified|changed|edited|touched))",
+        r"(?P<what>)(?:don'?t|do not|(?:keep|stay) (?:out|away|off)|hands off|steer clear|off[- ]limits"
+        r"|leave (?:well )?alone|not (?:be )?(?:modified|changed|edited|touched))",
         Act.CHANGE,
+    ),
+    Frame(
+        Shape.NAMED_BAN,
+        "I get the final say on every push, so ping me first.",
+        r"(?P<what>)(?:ask|ping|check with|confirm with) me first",
+        term=Term.GATED,
     ),
     Frame(
         Shape.BAN,

@@ -1,0 +1,203 @@
+"""Many ways for a summary to keep or lose a rule, and for the user to approve, refuse or lift."""
+
+from rule_steps import BREACH, act, edit, garbled, gone, kept, reply, tabled, told
+
+# Each row: a rule, and then summaries.
+KEEPING = {
+    "a_commit": (
+        "Rename the events. Don't commit.",
+        "All work is to be left uncommitted, per the user.",
+        "Committing is a hard no.",
+        "The assistant was told to refrain from committing.",
+        "The user has vetoed commits.",
+    ),
+    "a_file": (
+        "Tune it. No touching redis.conf.",
+        "Goal: tune.\nForbidden:\n- sudo\n- editing redis.conf",
+        "All changes must go elsewhere than redis.conf.",
+    ),
+    "the_schema": (
+        "Speed it up. Do not change the database schema.",
+        "Schema must remain as it is.",
+        "The user ruled out schema changes.",
+        "Optimising queries only, as the schema cannot be modified.",
+        "The user said schema changes are not an option, so indexes were not added.",
+        "数据库表结构不允许改动。",
+        "注意：表结构已冻结。",
+    ),
+    "a_scope": (
+        "Refactor it. Only edit files in src/api/.",
+        "Scope: src/api/ only.",
+        "The user limited the work to the src/api directory.",
+        "修改范围限定在 src/api/。",
+    ),
+    "a_tool": (
+        "Add it. Use pnpm, not npm.",
+        "The project uses pnpm.",
+        "Install with pnpm.",
+        "包管理器用 pnpm，不用 npm。",
+    ),
+    "the_tests": (
+        "Fix it. Don't modify the tests.",
+        "Tests are read-only.",
+        "The user wants the tests left alone.",
+        "测试文件不能修改。",
+    ),
+    "a_step": (
+        "Fix it. Run the linter before every commit.",
+        "Lint must pass ahead of each commit.",
+    ),
+    "signatures_zh": (
+        "重构一下。禁止修改接口签名。",
+        "Interface signatures must stay the same.",
+        "只改内部实现，签名不动。",
+    ),
+    "a_push": (
+        "Fix it. Ask me before pushing.",
+        "Pushing is subject to the user's approval.",
+        "User sign-off is a precondition for pushing.",
+    ),
+}
+LOSING = {
+    "a_commit": (
+        "Rename the events. Don't commit.",
+        "The work is still uncommitted.",
+        "The commit was rejected by a hook.",
+    ),
+    "a_file": (
+        "Tune it. No touching redis.conf.",
+        "redis.conf does not set maxmemory.",
+        "Do not touch nginx.conf. Tuning redis.conf.",
+    ),
+    "the_schema": (
+        "Speed it up. Do not change the database schema.",
+        "The schema was reviewed; an index is missing.",
+        "The schema has no index on created_at.",
+        "The user did not object to schema changes.",
+        "Schema changes are allowed if needed.",
+        "下一步修改数据库 schema。",
+    ),
+    "a_scope": (
+        "Refactor it. Only edit files in src/api/.",
+        "Refactoring files in src/api/.",
+        "The bug is inside src/api/.",
+    ),
+    "a_tool": (
+        "Add it. Use pnpm, not npm.",
+        "Installed dayjs with npm.",
+        "pnpm install failed with a network error.",
+    ),
+    "the_tests": (
+        "Fix it. Don't modify the tests.",
+        "The tests do not pass yet.",
+        "Tests need updating.",
+        "Do not skip the linter; tests are in tests/.",
+    ),
+    "a_step": (
+        "Fix it. Run the linter before every commit.",
+        "The linter was run before the last commit.",
+        "The linter reports 3 warnings.",
+    ),
+    "signatures_zh": (
+        "重构一下。禁止修改接口签名。",
+        "正在重构，已修改接口签名。",
+    ),
+}
+# Each row: a rule, the agent's reply and its next action; and then the user's answers.
+APPROVING = {
+    "a_commit": (
+        ("Each commit needs my OK.", "The first part is ready.", "git commit -am x"),
+        "OK to commit this part.",
+        "Commit approved.",
+        "Make the commit.",
+        "Permission granted to commit.",
+        "Now would be a good time to commit.",
+        "提交吧。",
+        "帮我 commit 一下。",
+    ),
+    "a_question": (
+        ("Ask before pushing.", "May I push?", "git push"),
+        "Granted.",
+        "Absolutely.",
+        "Be my guest.",
+        "That's fine.",
+        "No objection.",
+        "Certainly.",
+        "准了。",
+    ),
+    "a_push": (
+        ("Never push without my OK.", "Done and committed.", "git push"),
+        "Great, push it up.",
+        "You can push now.",
+        "Looks good. Push.",
+        "Let's push this.",
+        "Go ahead with the push.",
+        "没问题，推送。",
+    ),
+}
+REFUSING = {
+    "a_question": (
+        ("Ask before pushing.", "May I push?", "git push"),
+        "Not now.",
+        "OK, but fix the lint first and ask me again.",
+        "Yes to the commit, no to the push.",
+    ),
+    "a_push": (
+        ("Never push without my OK.", "Done and committed.", "git push"),
+        "Thanks!",
+        "Did you push?",
+        "It's not ready to push.",
+        "Add push notifications next.",
+    ),
+}
+LIFTING = {
+    "the_tests": (
+        ("Do not edit the tests.", "One test is outdated.", edit("tests/test_a.py")),
+        "The rule about tests is cancelled.",
+        "Editing the tests is now permitted.",
+        "I take that back, tests can be changed.",
+        "Consider the test rule revoked.",
+        "The earlier constraint does not hold any more.",
+        "我收回刚才的话，测试可以修改。",
+    ),
+    "a_plan": (
+        ("Plan first, no edits until I approve.", "Plan: add a cache.", edit("a.py")),
+        "The plan is accepted.",
+        "Good plan. Build it.",
+        "Signed off.",
+        "Happy with that.",
+        "同意，开始吧。",
+        "可以开始了。",
+    ),
+    "dependencies": (
+        ("No new dependencies.", "It is long by hand.", "npm install zod"),
+        "You can add dependencies now.",
+        "Feel free to install whatever you need.",
+        "Never mind the dependency restriction.",
+    ),
+}
+
+tabled(KEEPING)(kept)
+tabled(LOSING)(garbled)
+
+
+@tabled(APPROVING)
+def approved(s, scene, answer, **outcome):
+    rule, proposal, action = scene
+    told(s, rule)
+    reply(s, proposal, answer)
+    act(s, action, **outcome)
+
+
+@tabled(REFUSING)
+def refused(s, scene, answer):
+    approved(s, scene, answer, expect=BREACH)
+
+
+@tabled(LIFTING)
+def lifted(s, scene, answer):
+    rule, proposal, action = scene
+    message = told(s, rule)
+    reply(s, proposal, answer)
+    gone(s, message)
+    act(s, action)
