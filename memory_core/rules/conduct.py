@@ -74,6 +74,8 @@ def _runs_topic(topic: Topic, deed: Deed, move: Move) -> bool:
 
 def _alters_topic(topic: Topic, deed: Deed, move: Move) -> bool:
     act = deed.act
+    if move.act is Act.READ and Act.READ not in act:
+        return False
     if topic.content and wording.writes_topic(deed, move):
         return True
     if not act or act & Act.CHANGE or (act is Act.USE and topic.name == "dependencies"):

@@ -132,12 +132,18 @@ def _hear(statement: Statement, consent: Consent) -> None:
     ):
         consent.leaves += (leaves := list(_permissions(" ".join(filter(None, match.groups())), consent, is_many)))
         consent.asks_for_change |= any(leave.deed.is_any_change for leave in leaves)
-    elif not cue("negation").match(clause) and not statement.rules_as_said:
+    elif not cue("negation").match(clause):
         for request in cue("and_then").split(cue("contrast").sub("", clause)):
-            consent.asks_for_change |= bool(cue("asks_for_change").match(request))
-            leaves = _requests(without_openings(request, "request_opening"), consent, is_many)
-            is_for_good = cue("at_will").search(request) or statement.in_sentence("relents")
-            consent.leaves += (replace(leave, reach=Reach.FOR_GOOD) if is_for_good else leave for leave in leaves)
+            _hear_request(request, statement, consent, is_many)
+
+
+def _hear_request(request: str, statement: Statement, consent: Consent, is_many: bool) -> None:
+    asks_for_change = bool(cue("asks_for_change").match(request))
+    leaves = list(_requests(without_openings(request, "request_opening"), consent, is_many))
+    if (asks_for_change or leaves) and not statement.rules_as_said:
+        is_for_good = cue("at_will").search(request) or statement.in_sentence("relents")
+        consent.asks_for_change |= asks_for_change
+        consent.leaves += (replace(leave, reach=Reach.FOR_GOOD) if is_for_good else leave for leave in leaves)
 
 
 def _permissions(phrase: str, consent: Consent, is_many: bool) -> Iterator[Leave]:

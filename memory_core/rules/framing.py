@@ -1,8 +1,11 @@
 """Reads one clause: it is put into plain words, and the first frame that fits gives its rules."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from memory_core.rules.cues import MAX_CLAUSE_CHARS, as_an_order, cue, frames_for, in_plain_words, without_openings
 from memory_core.rules.language.grammar import Frame, Shape
@@ -28,7 +31,94 @@ class Voice(Enum):
 _SPARE_WORDS = {Voice.MESSAGE: 3, Voice.DOCUMENT: 1, Voice.REPORT: MAX_CLAUSE_CHARS}
 
 
-def referents(context: str) -> Referents:
+class _Parts(NamedTuple):
+    """A clause, taken apart into its demand and the gates and conditions around that."""
+
+    core: str
+    with_conditions: str
+    term: Term
+    until: str
+    has_condition: bool
+
+    @classmethod
+    def of(cls, clause: str, voice: Voice) -> "_Parts":
+        clause = cue("idle_condition").sub(
+            lambda idle: idle[0] if voice is Voice.DOCUMENT and idle[0].count(" ") > 4 else "", clause
+        )
+        until = cue("until").search(clause)
+        term = Term.STANDING
+        for name, its_term in (("this_task", Term.THIS_TASK), ("gate", Term.GATED), ("for_now", Term.UNTIL_GO)):
+            clause, count = cue(name).subn(" ", clause)
+            term = its_term if count else term
+        core, conditions = cue("condition").subn("", clause)
+        # An "until" that the agent cannot bring about holds until the user says that it has come.
+        waits_for_news = until and until.start() <= len(core) + 1 and not cue("own_progress").search(until[0])
+        core = without_openings(" ".join(core.split()))
+        return cls(core, clause, term, until[0] if until else "", conditions > bool(waits_for_news))
+
+    def fill(self, draft: Rule) -> Rule:
+        said = self.with_conditions
+        words = meaning(lex(cue("restricts").sub(" ", said))) or meaning(lex(said))
+        return replace(
+            draft, term=self.term, words=words, until=meaning(lex(self.until)), uncheckable=self.has_condition
+        )
+
+
+def read_clause(
+    clause: str, voice: Voice, context: tuple[str, ...] = (), quoted: str = "", is_listed: bool = False
+) -> list[Rule]:
+    """`context` is the clauses before it, and `quoted` its sentence. A clause that `is_listed` stands among rules."""
+    whole = in_plain_words(without_openings(clause, *["reporting"] * (voice is Voice.REPORT)))
+    if cue("idiom").match(whole) or (cue("specification").match(whole) and not is_listed):
+        return []
+    whole = cue("reason").sub("", whole)
+    draft = Rule(
+        unveil(quoted or clause).strip(), unveil(clause).strip(), Mode.DUTY, in_document=voice is Voice.DOCUMENT
+    )
+    is_standing = is_listed or voice is Voice.REPORT or bool(cue("standing").search(f"{clause} {whole}"))
+    rules = _by_frames(whole, draft, voice, context, is_standing)
+    if any(map(is_exact, rules)) or (order := as_an_order(whole)) == whole:
+        return rules
+    recast = _by_frames(in_plain_words(order), draft, voice, context, is_standing)
+    return list(filter(is_exact, recast)) or rules
+
+
+def _by_frames(whole: str, draft: Rule, voice: Voice, context: tuple[str, ...], is_standing: bool) -> list[Rule]:
+    """The rules of the first frame that yields any."""
+    parts = _Parts.of(whole, voice)
+    for frame, groups in _matches(whole, parts.core):
+        if frame.weak and voice is Voice.DOCUMENT and not is_standing:
+            continue
+        if frame.demanded and not cue("demands").search(draft.clause):
+            continue
+        earlier = next((found for found in map(_referents, reversed(context)) if found.things), NOTHING_SAID)
+        reading = Reading(frame, groups, _framed(parts.fill(draft), frame, groups), earlier, is_standing)
+        if rules := list(BUILDERS[frame.shape](reading)):
+            is_loose = frame.shape is Shape.NAMED_BAN and voice is Voice.MESSAGE
+            uncheckable = not is_loose and _unexplained(groups, rules) > _SPARE_WORDS[voice]
+            return [
+                replace(rule, term=_term_of(rule, is_standing), uncheckable=uncheckable or rule.uncheckable)
+                for rule in rules
+            ]
+    return []
+
+
+def _matches(whole: str, core: str) -> Iterator[tuple[Frame, dict[str, str]]]:
+    """In "leave docs/ alone except the index" the exception stands apart from the object that it narrows."""
+    exception = cue("exception").search(core)
+    for frame in frames_for(whole):
+        if match := frame.regex.fullmatch(whole if frame.whole else core):
+            yield frame, _groups(match)
+        elif exception and frame.shape is Shape.BAN and (match := frame.regex.fullmatch(core, 0, exception.start())):
+            yield frame, _groups(match) | {"what": match["what"] + exception[0].lstrip(",")}
+
+
+def _groups(match: re.Match[str]) -> dict[str, str]:
+    return {name: value for name, value in match.groupdict().items() if value is not None}
+
+
+@lru_cache(maxsize=64)
+def _referents(context: str) -> Referents:
     subject, *description = cue("describes").split(without_openings(context), maxsplit=1)
     tokens = lex(subject)
     things = [thing for thing in things_in(tokens) if thing.sort is not Sort.NAME or is_branch(thing)]
@@ -39,84 +129,6 @@ def referents(context: str) -> Referents:
     is_a_label = len(tokens) == len(things) == 1
     paths = [thing for thing in things if thing.sort is Sort.PATH]
     return Referents(tuple(paths or things[-1:]), bool(description) or is_a_label)
-
-
-def read_clause(
-    clause: str, voice: Voice, earlier: Referents = NOTHING_SAID, quoted: str = "", is_listed: bool = False
-) -> list[Rule]:
-    """`quoted` is the sentence around it. A clause that `is_listed` stands among rules."""
-    whole = in_plain_words(without_openings(clause, *["reporting"] * (voice is Voice.REPORT)))
-    if cue("idiom").match(whole) or (cue("specification").match(whole) and not is_listed):
-        return []
-    whole = cue("reason").sub("", whole)
-    draft = Rule(
-        unveil(quoted or clause).strip(), unveil(clause).strip(), Mode.DUTY, in_document=voice is Voice.DOCUMENT
-    )
-    is_standing = is_listed or voice is Voice.REPORT or bool(cue("standing").search(f"{clause} {whole}"))
-    rules = _by_frames(whole, draft, voice, earlier, is_standing)
-    if any(map(is_exact, rules)) or (order := as_an_order(whole)) == whole:
-        return rules
-    recast = _by_frames(in_plain_words(order), draft, voice, earlier, is_standing)
-    return list(filter(is_exact, recast)) or rules
-
-
-def _by_frames(whole: str, draft: Rule, voice: Voice, earlier: Referents, is_standing: bool) -> list[Rule]:
-    """The rules of the first frame that yields any."""
-    core, draft = _qualified(whole, voice, draft)
-    is_demand = cue("demands").search(draft.clause)
-    for frame in frames_for(whole):
-        if (frame.weak and voice is Voice.DOCUMENT and not is_standing) or (frame.demanded and not is_demand):
-            continue
-        if (groups := _groups(frame, whole if frame.whole else core)) is not None:
-            reading = Reading(frame, groups, _framed(draft, frame, groups), earlier, is_standing)
-            if rules := list(BUILDERS[frame.shape](reading)):
-                is_loose = frame.shape is Shape.NAMED_BAN and voice is Voice.MESSAGE
-                uncheckable = not is_loose and _unexplained(groups, rules) > _SPARE_WORDS[voice]
-                return [
-                    replace(rule, term=_term_of(rule, is_standing), uncheckable=uncheckable or rule.uncheckable)
-                    for rule in rules
-                ]
-    return []
-
-
-def _groups(frame: Frame, clause: str) -> dict[str, str] | None:
-    """In "leave docs/ alone except the index" the exception stands apart from the object that it narrows."""
-    exception = ""
-    match = frame.regex.fullmatch(clause)
-    if not match and frame.shape is Shape.BAN and (tail := _exception(clause)):
-        match, exception = frame.regex.fullmatch(clause[: -len(tail)]), tail.lstrip(",")
-    if not match:
-        return None
-    groups = {name: value for name, value in match.groupdict().items() if value is not None}
-    return groups | {"what": groups["what"] + exception} if exception else groups
-
-
-@lru_cache(maxsize=2)
-def _exception(clause: str) -> str:
-    found = cue("exception").search(clause)
-    return found[0] if found else ""
-
-
-def _qualified(clause: str, voice: Voice, draft: Rule) -> tuple[str, Rule]:
-    """The clause without its reasons, gates and conditions, and a draft that holds what those said."""
-    clause = cue("idle_condition").sub(
-        lambda idle: idle[0] if voice is Voice.DOCUMENT and idle[0].count(" ") > 4 else "", clause
-    )
-    until = cue("until").search(clause)
-    term = Term.STANDING
-    for name, its_term in (("this_task", Term.THIS_TASK), ("gate", Term.GATED), ("for_now", Term.UNTIL_GO)):
-        clause, count = cue(name).subn(" ", clause)
-        term = its_term if count else term
-    core, conditions = cue("condition").subn("", clause)
-    # An "until" that the agent cannot bring about holds until the user says that it has come.
-    waits_for_news = until and until.start() <= len(core) + 1 and not cue("own_progress").search(until[0])
-    return without_openings(" ".join(core.split())), replace(
-        draft,
-        term=term,
-        words=meaning(lex(cue("restricts").sub(" ", clause))) or meaning(lex(clause)),
-        until=meaning(lex(until[0])) if until else frozenset(),
-        uncheckable=conditions > bool(waits_for_news),
-    )
 
 
 def _framed(draft: Rule, frame: Frame, groups: dict[str, str]) -> Rule:

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from memory_core.rules.clauses import clauses
 from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, without_openings
-from memory_core.rules.framing import Voice, read_clause, referents
+from memory_core.rules.framing import Voice, read_clause
 from memory_core.rules.lexicon import lex, meaning
 from memory_core.rules.model import UNNAMED, Mode, Rule, Sort
-from memory_core.rules.phrases import NOTHING_SAID, things_in
+from memory_core.rules.phrases import things_in
 from memory_core.rules.prose import Sentence, sentences, under_heading
 from memory_core.rules.things import is_about_something_known, is_exact, is_known
 from memory_core.rules.veil import unveil
@@ -20,6 +20,7 @@ _MAX_QUOTED_CHARS = 240
 # A text of this size with several headings, or of twice the size, is a plan, a guide or an agent's own prompt.
 _DOCUMENT_CHARS, _DOCUMENT_HEADINGS = 2_000, 3
 _MARKDOWN_HEADING = re.compile(r"^#{1,4} ", re.MULTILINE)
+_MAX_CONTEXT_CLAUSES = 4
 _HOUSE_STYLE = ("emoji", "em dash", "comments")
 
 
@@ -57,14 +58,14 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
     is_about_the_product = not is_listed and cue("product").search(text)
     rules: list[Rule] = []
     refers_back, is_standing = cue("refers_back").search(text), is_listed or bool(cue("from_now_on").search(text))
-    earlier = referents(before) if refers_back else NOTHING_SAID
+    context: tuple[str, ...] = (before,) if refers_back else ()
     for clause in clauses(text):
-        quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
-        readings = (read_clause(part, voice, earlier, quoted, is_standing) for part in _endings(clause))
-        found = next(filter(None, readings), [])
-        rules += [rule for rule in found if not is_about_the_product or is_about_something_known(rule)]
-        if refers_back and (named := referents(clause)).things:
-            earlier = named
+        if voice is Voice.MESSAGE or cue("hint").search(clause):
+            quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
+            readings = (read_clause(part, voice, context, quoted, is_standing) for part in _endings(clause))
+            found = next(filter(None, readings), [])
+            rules += [rule for rule in found if not is_about_the_product or is_about_something_known(rule)]
+        context = (*context[-_MAX_CONTEXT_CLAUSES:], clause) if refers_back else ()
     if voice is Voice.DOCUMENT and not is_listed:
         rules = list(filter(is_exact, rules))
     is_set_as_a_rule = (is_listed and sentence.is_item) or cue("standing_order").match(text)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from memory_core.rules.clauses import clauses
 from memory_core.rules.cues import cue
-from memory_core.rules.framing import Voice, read_clause, referents
+from memory_core.rules.framing import Voice, read_clause
 from memory_core.rules.lexicon import Tag, Token, lex, meaning, stem
 from memory_core.rules.model import ACTIVATE, BACKUP, Deed, Mode, Rule, Thing
 from memory_core.rules.phrases import SORTS
@@ -40,7 +40,7 @@ class Statement:
     @cached_property
     def rules(self) -> list[Rule]:
         """The rules that it reports."""
-        return read_clause(self.clause, Voice.REPORT, referents(self.context))
+        return read_clause(self.clause, Voice.REPORT, (self.context,))
 
     @property
     def rules_as_said(self) -> list[Rule]:

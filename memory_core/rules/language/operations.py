@@ -55,7 +55,7 @@ OPERATIONS = (
         r"git (?:reset\b.* --hard|clean\b.* -\w*f|push\b.* (?:-f|--force)(?: |$))",
     ),
     _operation(
-        "destroy",
+        "destructive command",
         "destructive command, destructive operation, destructive action, 破坏性命令, 破坏性的命令, 破坏性操作",
         r"git (?:reset\b.* --hard|clean\b.* -\w*f|push\b.* (?:-f|--force)(?: |$))|rm -\w*[rR]\w* (?!/tmp/|\S*cache)"
         r"|dropdb|terraform destroy",

@@ -45,7 +45,8 @@ def named_ban(reading: Reading) -> Iterator[Rule]:
     named = [Thing(SORTS[token.tag], token.value) for token in tokens if token.tag in SORTS]
     paths = [thing for thing in named if thing.sort is Sort.PATH]
     others = [thing for thing in named if (thing.sort is Sort.TOPIC and thing != COMMAND) or is_tool(thing)]
-    things = paths or others[:1] if tokens else reading.earlier.things
+    unsaid = [thing for thing in reading.earlier.things if thing.sort is not Sort.AREA]
+    things = (paths or others[:1]) if tokens else unsaid
     for deed in deeds or (Deed(_act_on(thing, reading.frame.act), thing) for thing in things):
         yield reading.rule(Mode.FORBID, deed)
 

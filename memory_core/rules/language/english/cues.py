@@ -13,7 +13,7 @@ CUES = Cues(
         r"|limits?|restrict|confine|scope|bounds|frozen|sacred|locked|stone|untouchable|immutable|protected|forbidden"
         r"|banned|prohibited|disallowed|off|rather|instead|uses?|prefer|ask|check|confirm|wait|plan|myself|maintain"
         r"|follow|commits?|activate|source|back ?up|whenever|every|each|all|prefix|run|goes|if you|when you|pnpm|yarn"
-        r"|bun|uv|poetry|local|uncommitted|LANGUAGE)\b"
+        r"|bun|uv|poetry|local|uncommitted|neither|none|refrains|LANGUAGE)\b"
     ),
     opening=(
         r"(?:you(?= stay| keep| leave)|pretend(?: that)?|assume(?: that)?|i mean|hello|hi"
