@@ -92,7 +92,8 @@ def run(server: Lapse, prefix: str, sessions: Sessions, turns: int, page: str) -
 
 
 def soak(server: Lapse, minutes: float, page: str) -> None:
-    deadline, resident = time.monotonic() + minutes * 60, []
+    deadline = time.monotonic() + minutes * 60
+    resident: list[float] = []
     while time.monotonic() < deadline:
         run(server, f"soak{len(resident)}", posted(5, 200, 100_000), 200, page)
         resident.append(server.memory_bytes() / 1e6)

@@ -99,7 +99,10 @@ def blocks_of(stays: Sequence[Stay]) -> list[PlacedBlock]:
 
 
 def blocks_by_key(session: Session, keys: Iterable[int | None]) -> dict[int | None, PlacedBlock]:
-    return {placed.block.key: placed for placed in blocks_of(list(session.stays.filter(key__in=keys)))}
+    return {
+        placed.block.key: placed
+        for placed in blocks_of(list(session.stays.filter(key__in=[key for key in keys if key is not None])))
+    }
 
 
 def find_block(session: Session, block_id: str) -> PlacedBlock | None:

@@ -1,5 +1,6 @@
 """The list of sessions."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from django.core.paginator import Page, Paginator
@@ -20,7 +21,7 @@ _COLUMNS = {
     "cost": ("cost",),
     "findings": ("critical_count", "warning_count", "info_count"),
 }
-_KINDS = {
+_KINDS: dict[str, tuple[str, Callable[[], Q]]] = {
     "critical": ("With critical findings", lambda: Q(critical_count__gt=0)),
     "warning": ("With warnings or worse", lambda: Q(critical_count__gt=0) | Q(warning_count__gt=0)),
     "live": ("Live now", live_sessions),

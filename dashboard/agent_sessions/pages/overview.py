@@ -72,7 +72,7 @@ class Overview:
         """The chosen turn, or the nearest that there is."""
         turns, wanted = self._session.turns, self.chosen_turn or self._session.analyzed_turn
         turn = turns.filter(number__lte=wanted).last() or turns.first()
-        return turn and TurnView(self._request, self._session, turn, TURN_ROWS)
+        return TurnView(self._request, self._session, turn, TURN_ROWS) if turn else None
 
     @cached_property
     def axis(self) -> Axis:

@@ -68,7 +68,8 @@ class TurnView:
             previous=Subquery(numbers.filter(number__lt=self.number).order_by("-number")[:1]),
             next=Subquery(numbers.filter(number__gt=self.number)[:1]),
         )
-        return dict(found[0])
+        row = found[0]
+        return {"previous": row["previous"], "next": row["next"]}
 
     @property
     def message_count(self) -> int:
@@ -80,7 +81,7 @@ class TurnView:
         """The age of the oldest message, apart from the system prompt and tools."""
         since = min((placed.since for placed in self.blocks if placed.source not in _STANDING), default=self.number)
         time = self._session.turns.filter(number=since).values_list("time", flat=True).first()
-        return time and {"turns": self.number - since, "seconds": max((self.time - time).total_seconds(), 0)}
+        return {"turns": self.number - since, "seconds": max((self.time - time).total_seconds(), 0)} if time else None
 
     @property
     def largest_share(self) -> float:

@@ -53,7 +53,7 @@ class Slab(NamedTuple):
     """One severity's part of a day's column, in percent of the chart's height."""
 
     severity: str
-    count: int
+    findings: int
     y: float
     height: float
 
@@ -119,7 +119,7 @@ class Inbox:
 
     @property
     def busiest(self) -> int:
-        return max(sum(slab.count for slab in day.slabs) for day in self.days)
+        return max(sum(slab.findings for slab in day.slabs) for day in self.days)
 
     @property
     def rankings(self) -> list[Ranking]:
