@@ -24,6 +24,7 @@ from memory_core.memory import POLICIES, Memory, Policy
 from memory_core.memory.entries import Entry, Role
 from memory_core.memory.history import History
 from memory_core.memory.replay import Outcome, Recording, record_log, replay
+from memory_core.text import clip
 from memory_core.window.blocks import Block, Slot
 from memory_core.window.tokens import count_block
 
@@ -81,6 +82,19 @@ def compare_policies(recordings: Sequence[Recording], budgets: Sequence[int]) ->
     for name, runs in outcomes.items():
         sums = [(sum(map(figure, runs)), sum(map(figure, outcomes["fifo"]))) for figure in figures.values()]
         print(f"{name:18}" + "".join(f"{own:>11,.0f} {own / (fifo or 1):>5.2f}x" for own, fifo in sums))
+    _compare_by_log(recordings, outcomes["hybrid"], outcomes["fifo"])
+
+
+def _compare_by_log(recordings: Sequence[Recording], hybrid: Sequence[Outcome], fifo: Sequence[Outcome]) -> None:
+    """Misses are few, so this shows how far one log moves the ratio."""
+    runs = len(fifo) // len(recordings)
+    all_hybrid, all_fifo = (sum(outcome.misses for outcome in side) for side in (hybrid, fifo))
+    print(f"\n{'misses by log':40}{'hybrid':>8}{'fifo':>8}{'ratio of the others':>22}")
+    for place, recording in enumerate(recordings):
+        ours, theirs = (sum(o.misses for o in side[place * runs : (place + 1) * runs]) for side in (hybrid, fifo))
+        if ours or theirs:
+            others = (all_hybrid - ours) / (all_fifo - theirs or 1)
+            print(f"{clip(recording.session, 39):40}{ours:>8}{theirs:>8}{others:>21.2f}x")
 
 
 def time_adding() -> None:

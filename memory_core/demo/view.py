@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_core.jsonio import Json, loads
+from memory_core.memory.listings import EDITED_SINCE
 
 READ_TOOLS = ("read_file", "get_file_content")
 WRITE_TOOLS = ("write_file", "edit_file", "update_file")
@@ -43,7 +44,7 @@ class View:
     def file(self, path: str) -> File | None:
         """The file as it is now, where a whole read with no later change is in view."""
         last = next((e for e in reversed(self.exchanges) if e.arguments.get("path") == path), None)
-        if not last or last.tool not in READ_TOOLS or "[Cut from " in last.result:
+        if not last or last.tool not in READ_TOOLS or "[Cut from " in last.result or EDITED_SINCE in last.result:
             return None
         if last.tool == "read_file":
             return File(path, last.result, "")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memory_core import actions
 from memory_core.actions.model import Action, Effect, Verb
-from memory_core.jsonio import Json
+from memory_core.jsonio import Json, as_text
 from memory_core.memory import listings
 from memory_core.window.blocks import Block, Kind, Mark
 from memory_core.window.tokens import count_block
@@ -55,8 +55,8 @@ class Entry:
     original: Block | None = None
     # The result has been rid of its header and line numbers.
     tidied: bool = False
-    # Whether earlier reads have been made to show all of this edit; None until that has been tried.
-    folded: bool | None = None
+    # An edit's new lines have moved from its call to its result.
+    restated: bool = False
     # A read's content hash.
     version: str = ""
     # An earlier call had the same id.
@@ -105,22 +105,30 @@ class Entry:
         return self.tidied or (not self.failed and listings.is_source(self.result.text))
 
     @cached_property
-    def identifiers(self) -> frozenset[str]:
-        return listings.identifiers("\n".join(self.lines_shown) or "\n".join(p.block.text for p in self.said))
+    def names_shown(self) -> frozenset[str]:
+        return listings.identifiers("\n".join(self.lines_shown))
 
     @cached_property
-    def identifiers_changed(self) -> frozenset[str]:
+    def names_used(self) -> frozenset[str]:
+        """The identifiers in what was said or asked for; for an edit, in the lines that it changed."""
+        if not self.edits:
+            return listings.identifiers("\n".join(piece.block.text for piece in self.said))
         hunks = [hunk for edit in self.edits for hunk in edit.hunks]
         changed = (listings.telling_lines(hunk.old) ^ listings.telling_lines(hunk.new) for hunk in hunks)
         return listings.identifiers("\n".join(line for lines in changed for line in lines))
 
     @cached_property
+    def written(self) -> str:
+        """The lines that its edits left, under the path of each file."""
+        texts = ((edit.path, edit.content or "\n…\n".join(hunk.new for hunk in edit.hunks)) for edit in self.edits)
+        return "\n".join(f"{path}\n{text}" for path, text in texts if text)
+
+    @cached_property
     def lines_shown(self) -> frozenset[str]:
         """The lines of files that a read, a diff or a search found, or that an edit wrote."""
-        texts = [text for edit in self.edits for text in (edit.content or "", *(hunk.new for hunk in edit.hunks))]
-        if self.shows_source:
-            texts.append(listings.bare(self.result.text))
-        return listings.telling_lines("\n".join(texts))
+        in_call = "" if self.restated else self.written
+        in_result = listings.bare(self.result.text) if self.shows_source else ""
+        return listings.telling_lines(f"{in_call}\n{in_result}")
 
     @cached_property
     def lines_replaced(self) -> frozenset[str]:
@@ -132,6 +140,10 @@ class Entry:
         result = Piece(result_block(self.block, text, self.result.failed))
         original = (self.original or self.result) if self.reads and not blank else None
         return replace(self, answer=(result, *images), blank=blank, original=original)
+
+    def with_arguments(self, arguments: Json) -> "Entry":
+        call = Block(Kind.CALL, self.block.role, as_text(arguments), self.block.call_id, self.block.name)
+        return replace(self, said=(Piece(counted(call)),))
 
     def answered(self, answer: tuple[Piece, ...]) -> "Entry":
         return replace(self, answer=answer, blank=False, failed=actions.has_failed(self.actions, answer[0].block))

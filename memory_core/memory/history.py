@@ -23,6 +23,9 @@ class History:
         self.last_touched: dict[str, int] = {}
         self.last_edited: dict[str, int] = {}
         self.times_edited: Counter[str] = Counter()
+        # The step at which it last used each identifier.
+        self.last_used: dict[str, int] = {}
+        self._names_noted_to = -1
         self._entries: dict[int, Entry] = {}
         self._tokens = 0
         self._sizes: Counter[int] = Counter()
@@ -75,6 +78,13 @@ class History:
         self.last_touched |= dict.fromkeys(entry.paths, self.step)
         self.last_edited |= dict.fromkeys(edited, self.step)
         self.times_edited.update(edited)
+
+    def note_names(self) -> None:
+        """Bring `last_used` up to date. This waits until room is needed, which keeps adding a message quick."""
+        for entry in self:
+            if entry.step >= self._names_noted_to and entry.role in (Role.REPLY, Role.CALL):
+                self.last_used |= dict.fromkeys(entry.names_used, entry.step)
+        self._names_noted_to = self.step
 
     def evict(self, entries: Iterable[Entry]) -> None:
         for entry in list(entries):

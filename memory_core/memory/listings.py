@@ -1,16 +1,19 @@
 """Results that show lines of files: knowing one, reading it, and showing it in fewer tokens."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
 from memory_core.actions.content import file_text, payload
 from memory_core.errors import BadInput
 from memory_core.jsonio import as_text, loads
 
-# Before a file's line: a number, as `cat -n` and read tools give it; or that, a search's place or a diff's mark.
-_NUMBER = re.compile(r"(?m)^ *(\d{1,7})(?:[\t→]|[:|] ?)")
+EDITED_SINCE = "[You have edited this file since: some lines may differ]\n"
+
+# Before a file's line: a number, as `cat -n`, searches and read tools give it; or that, a path or a diff's mark.
+_NUMBER = re.compile(r" *(\d{1,7})([\t→:|-])(.*)")
 _PLACE = re.compile(r"(?m)^(?: *\d+[\t→|]|(?:[\w./-]+[:-])?\d+[:-]|\+)")
+_MARK = re.compile(r"(?m)^\[(?:Lines \d|\d+ lines left out|Long arguments).*\]$")
 _FOUND = re.compile(r"([\w./-]+?\.[a-z]+)[:-](?=\d+[:-])")
 _DIFF_FILE = re.compile(r"(?m)^\+\+\+ (?:b/)?(\S+)")
 _PATH = re.compile(r"(?<![\w./-])[\w-]+(?:/[\w.-]+)+\.[a-z]{1,4}\b")
@@ -21,10 +24,11 @@ _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z]_[A-Za-z]")
 
 _SAMPLE_CHARS = 8_000
 _CODE_SHARE = 0.2
-_NUMBERED_SHARE = 0.8
 # Shorter lines, such as `}`, are in every file, and fewer lines than this are no listing.
 _TELLING_CHARS = 8
 _LISTING_LINES = 8
+# Fewer lines than this take little more room than the mark that would replace them.
+_PASSAGE_LINES = 4
 
 
 def unpacked(text: str) -> str:
@@ -67,7 +71,7 @@ def files_shown(call: str, output: str) -> list[str]:
 
 def bare(text: str) -> str:
     """The lines as they are in their files."""
-    return _PLACE.sub("", unpacked(text))
+    return _PLACE.sub("", _MARK.sub("", unpacked(text.removeprefix(EDITED_SINCE))))
 
 
 def telling_lines(text: str) -> frozenset[str]:
@@ -81,16 +85,28 @@ def identifiers(text: str) -> frozenset[str]:
 
 def tidied(text: str) -> str:
     """Without a tool's header, line numbers and repeated paths."""
-    return _under_headings(_without_numbers(payload(text)))
+    return "\n".join(_without_numbers(_under_headings(payload(text)).split("\n")))
 
 
-def _without_numbers(text: str) -> str:
+def _without_numbers(lines: Sequence[str]) -> Iterator[str]:
     """Line numbers take a quarter of a listing's tokens, and go wrong with the first edit."""
-    numbers = list(map(int, _NUMBER.findall(text)))
-    is_listing = len(numbers) >= max(_LISTING_LINES, _NUMBERED_SHARE * text.count("\n"))
-    if not is_listing or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        return text
-    return f"[Lines {numbers[0]}-{numbers[-1]}, shown without their numbers]\n{_NUMBER.sub('', text)}"
+    numbered = list(map(_NUMBER.match, lines))
+
+    def shift(place: int) -> int | None:
+        """The same for lines whose numbers follow on."""
+        return int(found[1]) - place if (found := numbered[place]) else None
+
+    for _, group in groupby(range(len(lines)), shift):
+        places = list(group)
+        run = [found for place in places if (found := numbered[place])]
+        separators = {found[2] for found in run}
+        # A search puts `-` only around a line that has `:`. Alone it is the file's own, as in a date.
+        if len(run) < _LISTING_LINES or separators == {"-"}:
+            yield from (lines[place] for place in places)
+            continue
+        is_padded = separators in ({":"}, {"|"}) and all(found[3][:1] in ("", " ") for found in run)
+        yield f"[Lines {int(run[0][1])}-{int(run[-1][1])}, shown without their numbers]"
+        yield from (found[3][1:] if is_padded else found[3] for found in run)
 
 
 def _under_headings(text: str) -> str:
@@ -107,7 +123,7 @@ def _under_headings(text: str) -> str:
 
 
 def without_repeats(text: str, shown_later: Set[str]) -> str:
-    if len(shown_later) < _LISTING_LINES:
+    if len(shown_later) < _PASSAGE_LINES:
         return text
 
     def is_repeated(line: str) -> bool:
@@ -117,9 +133,9 @@ def without_repeats(text: str, shown_later: Set[str]) -> str:
     for repeated, group in groupby(text.split("\n"), is_repeated):
         run = list(group)
         telling = [place for place, line in enumerate(run) if line.strip() in shown_later] if repeated else []
-        if len(telling) >= _LISTING_LINES:
+        if len(telling) >= _PASSAGE_LINES:
             # A short line at either end, such as a heading, may belong to what stays.
             first, last = telling[0], telling[-1]
-            run[first : last + 1] = [f"[{last + 1 - first} lines left out here: a later message showed them again]"]
+            run[first : last + 1] = [f"[{last + 1 - first} lines left out: see below, or read them again]"]
         kept += run
     return "\n".join(kept)

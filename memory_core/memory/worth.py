@@ -1,14 +1,13 @@
 """What each entry is worth keeping. The unit is the odds that it will be needed soon."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memory_core.actions import Effect
 from memory_core.memory.entries import Entry, Role
 from memory_core.memory.history import History
-from memory_core.memory.signals import Forecast, Signals
+from memory_core.memory.signals import Forecast
 from memory_core.window.blocks import Kind
 
 
@@ -36,24 +35,15 @@ SMALL_TOKENS = 300
 _PLANNING_TOOL = re.compile(r"todo|plan", re.IGNORECASE)
 
 
-def least_worth_first(entries: Sequence[Entry], history: History, weights: Signals) -> list[Entry]:
-    """By worth for each token. An edit never leaves before an earlier read of its file, which it corrects."""
-    forecast, latest = Forecast(history, weights), set(_latest(history))
-    worths: dict[Entry, float] = {}
-    reads: dict[str, list[Entry]] = defaultdict(list)
+def least_worth_first(entries: Sequence[Entry], history: History) -> list[tuple[Entry, float]]:
+    """Each entry with its worth for a thousand tokens."""
+    forecast, latest = Forecast(history), set(_latest(history))
+    worths = {}
     for entry in entries:
         age, kind = history.age(entry), LATEST if entry in latest else _kind(entry)
-        worth = (JUST_NOW * 0.5**age + kind.at(age) + forecast.odds(entry)) / max(entry.tokens, SMALL_TOKENS)
-        corrected = (read for edit in entry.edits for read in reads[edit.path] if _corrects(entry, read))
-        worths[entry] = max((worth, *(worths[read] for read in corrected)))
-        for read in entry.reads:
-            reads[read.path].append(entry)
-    return sorted(entries, key=worths.__getitem__)
-
-
-def _corrects(edit: Entry, read: Entry) -> bool:
-    is_whole_file = any(action.lines is None for action in read.reads)
-    return not edit.folded and (is_whole_file or not edit.lines_replaced.isdisjoint(read.lines_shown))
+        as_message = (JUST_NOW * 0.5**age + kind.at(age)) / max(entry.tokens, SMALL_TOKENS)
+        worths[entry] = 1000 * (as_message + forecast.odds(entry) / entry.tokens)
+    return sorted(worths.items(), key=lambda item: item[1])
 
 
 def _kind(entry: Entry) -> Worth:

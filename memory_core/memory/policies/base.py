@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import ClassVar
 
+from memory_core.errors import BadInput
 from memory_core.memory.cutting import Cutting
 from memory_core.memory.entries import Entry
 from memory_core.memory.history import History
@@ -20,6 +21,13 @@ class Policy:
     cutting: ClassVar[Cutting | None] = Cutting()
     # The share of the budget for fingerprints and edit records; 0 to leave none.
     notes_share: ClassVar[float] = 0.06
+
+    # The share of its limits that a window is brought down to, once it is over them.
+    down_to: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.down_to <= 1:
+            raise BadInput("must be above 0 and at most 1", "down_to")
 
     def pins(self, history: History) -> Iterable[Entry]:
         """What must stay, besides the system prompt, the anchors and what the user has just said."""

@@ -8,25 +8,29 @@ from memory_core.memory.entries import Entry, Role
 from memory_core.memory.history import History
 from memory_core.memory.house_rules import rule_notes
 from memory_core.memory.policies.base import Policy
-from memory_core.memory.signals import WEIGHTS, Signals
 from memory_core.memory.worth import least_worth_first
 from memory_core.window.blocks import Kind, Mark
 
 # "Yes, go on" is no request by itself: the message before it stays too, unless that takes this share of the room.
 _FOLLOW_UP_TOKENS = 16
 _EARLIER_REQUEST_SHARE = 0.4
+# What is worth less than this for a thousand tokens leaves in larger batches.
+_IDLE_WORTH = 0.1
+_IDLE_DOWN_TO = 0.7
 
 
 @dataclass(frozen=True)
 class Hybrid(Policy):
-    """It frees a batch at a time, down to `down_to` of the budget, since each eviction breaks the prompt cache."""
+    """It frees a batch at a time, since each eviction breaks the prompt cache.
+
+    A batch brings the window down to `down_to` of the budget, and further while what leaves is worth little.
+    """
 
     name = "hybrid"
     reason = "weighted"
     notes_share = 0.03
 
-    down_to: float = 0.92
-    weights: Signals = WEIGHTS
+    down_to: float = 0.95
 
     def pins(self, history: History) -> Iterable[Entry]:
         said = [e for e in reversed(history) if e.role is Role.USER and e.block.mark is not Mark.INSTRUCTIONS]
@@ -41,10 +45,11 @@ class Hybrid(Policy):
         return request
 
     def make_room(self, history: History, candidates: Sequence[Entry]) -> None:
-        condense(history, {entry.number for entry in candidates})
+        history.note_names()
+        condense(history, {entry.number for entry in candidates}, self.notes_share)
         condensed = [entry for candidate in candidates if (entry := history.get(candidate.number))]
-        for entry in least_worth_first(condensed, history, self.weights):
-            if not history.over(self.down_to):
+        for entry, worth in least_worth_first(condensed, history):
+            if not history.over(min(self.down_to, _IDLE_DOWN_TO) if worth < _IDLE_WORTH else self.down_to):
                 return
             self.evict(history, entry)
 

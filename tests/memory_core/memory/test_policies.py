@@ -4,7 +4,9 @@ import json
 import pytest
 
 from memory_core.context.versions import Version
-from memory_core.memory import Memory, Summary
+from memory_core.errors import BadInput
+from memory_core.memory import POLICIES, Memory, Summary
+from memory_core.memory.listings import EDITED_SINCE, tidied
 from tests.support.conversations import assistant, chatter, code, edit, exchange, feed, read, run, text_of, user
 
 NEXT = user("Now please go through the other modules one after another, and tell me what each of them does.")
@@ -114,7 +116,7 @@ def test_hybrid_evicts_in_batches():
         memory.add(NEXT)
         return sum(bool(feed(memory, chatter(1, lines=12)) and memory.evicted) for _ in range(120))
 
-    assert 0 < evictions("hybrid") < evictions("fifo") / 3
+    assert 0 < evictions("hybrid") < evictions("fifo") / 2
 
 
 def test_hybrid_keeps_the_file_that_the_user_named():
@@ -142,32 +144,80 @@ def test_hybrid_gives_up_line_numbers_and_second_copies_before_any_line():
 def test_a_short_line_beside_a_repeated_passage_stays():
     text = f"{code('aaa', 60)}\nDon't:\n{code('bbb', 60)}"
     window = feed(Memory(1_900), [NEXT, *read("a.md", text), *read("a.md", code("aaa", 60))])
-    assert "showed them again]\nDon't:\n" in window
+    assert "or read them again]\nDon't:\n" in window
 
 
-def test_hybrid_applies_an_edit_to_its_read_and_keeps_only_the_record():
-    old = "\n".join(code("aaa", 80).split("\n")[10:50])
+def test_hybrid_keeps_what_an_edit_wrote_and_not_what_it_replaced():
+    lines = code("aaa", 80).split("\n")
+    old = "\n".join(lines[10:50])
     new = old.replace("compute", "look_up")
     memory = Memory(4_000)
     text = feed(memory, [user("Update a.py."), *read("a.py", code("aaa", 80)), *edit("a.py", old, new), *chatter(8)])
-    assert code("aaa", 80).replace(old, new) in text
+    assert f"The new lines:]\na.py\n{new}" in text
+    assert f"{lines[9]}\n[40 lines left out: see below, or read them again]\n{lines[50]}" in text
     assert "old_string" not in text
     assert "Edited a.py: replaced `aaa10 = compute('aaa', 10)` with `aaa10 = look_up('aaa', 10)`" in notes_of(memory)
 
 
-def test_an_edit_that_cannot_be_applied_stays_as_long_as_its_read():
+def test_a_read_that_outlasts_an_edit_of_its_file_says_so_once():
     memory = Memory(4_000)
     feed(memory, [user("Update a.py."), *read("a.py", code("aaa", 80)), *run("sed -i 's/compute/f/' a.py", "")])
-    texts = [feed(memory, chatter(1)) for _ in range(12)]
-    assert "aaa79" in texts[6]
-    assert all("sed -i" in text for text in texts if "aaa79" in text)
+    text = feed(memory, chatter(12))
+    assert "sed -i" not in text
+    assert EDITED_SINCE + code("aaa", 80) in text
+    assert text.count(EDITED_SINCE) == 1
+
+
+def test_a_command_that_did_more_than_edit_is_not_restated():
+    command = f"cat > a.py <<'END'\n{code('aaa', 60)}\nEND\npytest -q"
+    assert "pytest -q" in feed(Memory(3_000), [user("Write a.py."), *run(command, "3 passed"), *chatter(8)])
+
+
+def test_each_range_of_a_numbered_listing_loses_its_numbers_and_its_call_what_is_incidental():
+    lines = code("aaa", 100).split("\n")
+    shown = "\n".join(f"{n:6}\t{lines[n - 1]}" for n in (*range(1, 21), *range(61, 81)))
+    call = exchange("exec_command", shown, cmd="nl -ba a.py | sed -n '1,20p;61,80p'", yield_time_ms=1000)
+    text = feed(Memory(3_000), [user("Update a.py."), *call, *chatter(8)])
+    assert f"{lines[19]}\n[Lines 61-80, shown without their numbers]\n{lines[60]}" in text
+    assert "nl -ba a.py" in text
+    assert "yield_time_ms" not in text
+
+
+def test_a_system_message_that_is_sent_again_is_held_once_and_in_its_last_place():
+    modes = [{"role": "system", "content": f"Mode: {mode}."} for mode in ("plan", "act", "plan")]
+    memory = Memory(2_000)
+    feed(memory, [*modes, NEXT, *chatter(8)])
+    assert [message for message in memory.window()["messages"] if message["role"] == "system"] == modes[1:]
+
+
+def test_hybrid_keeps_the_file_whose_names_the_agent_has_been_using():
+    def kept(name):
+        files = [*read("a.py", code("first_name", 40)), *read("b.py", code("other_name", 40))]
+        plan = assistant("I will change " + ", ".join(f"{name}{number}" for number in range(9)))
+        memory = Memory(4_000)
+        feed(memory, [NEXT, *files, plan])
+        texts = (feed(memory, read(f"m{n}.py", code(f"more{n}x", 15))) for n in range(60))
+        shown = ((code("first_name", 40) in text, code("other_name", 40) in text) for text in texts)
+        return next(pair for pair in shown if not all(pair))
+
+    assert (kept("first_name"), kept("other_name")) == ((True, False), (False, True))
+
+
+def test_a_batch_is_large_when_what_leaves_is_worth_little():
+    def lowest(messages):
+        memory = Memory(20_000)
+        memory.add(user("Update every m.py."))
+        return min(memory.tokens for each in messages if feed(memory, each) and memory.evicted)
+
+    assert lowest(run(f"make step{n}", "all is well\n" * 150) for n in range(60)) <= 14_000
+    assert lowest(read(f"p{n}/m.py", code(f"name{n}x", 30)) for n in range(60)) > 18_000
 
 
 def test_a_search_names_each_file_once_when_room_is_short():
-    found = "\n".join(f"src/shop/cart.py:{number}:    total{number} = price" for number in range(1, 150))
+    found = "\n".join(f"src/shop/cart.py:{number * 2}:    total{number} = price" for number in range(1, 150))
     text = feed(Memory(2_500), [NEXT, *run("rg -n price", found), *chatter(1)])
     assert text.count("src/shop/cart.py") == 1
-    assert "149:    total149 = price" in text
+    assert "298:    total149 = price" in text
 
 
 def test_old_records_shrink_to_their_paths_before_any_is_dropped():
@@ -181,6 +231,25 @@ def test_old_records_shrink_to_their_paths_before_any_is_dropped():
 def test_numbers_that_are_a_files_own_stay():
     table = "\n".join(f"{number * 7}\tthe amount of order {number}" for number in range(60))
     assert table in feed(Memory(3_000), [user("Sum data.tsv."), *read("data.tsv", table), *chatter(4)])
+
+
+@pytest.mark.parametrize("form", ["{n:6}\t{line}", "{n}→{line}", "{n}: {line}", "{n:05}| {line}", "{n}{mark}{line}"])
+def test_lines_keep_their_indentation_when_their_numbers_go(form):
+    lines = code("aaa", 12).split("\n")
+    listing = (form.format(n=n, line=line, mark=":" if n == 9 else "-") for n, line in enumerate(lines, 5))
+    assert tidied("\n".join(listing)).split("\n") == ["[Lines 5-16, shown without their numbers]", *lines]
+
+
+def test_dates_are_no_line_numbers():
+    dates = "\n".join(f"{year}-01-01,opened" for year in range(2000, 2020))
+    assert tidied(dates) == dates
+
+
+@pytest.mark.parametrize("policy", POLICIES.values())
+@pytest.mark.parametrize("down_to", [0, 80])
+def test_down_to_is_a_share(policy, down_to):
+    with pytest.raises(BadInput, match="at most 1"):
+        policy(down_to=down_to)
 
 
 def test_an_evicted_read_leaves_a_fingerprint_that_earns_no_cache_hit():
