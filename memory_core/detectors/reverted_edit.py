@@ -55,7 +55,8 @@ class RevertedEdit(Detector):
         undone = sum(len(other.spots) for other in self._log.undos)
         only_undoes = undo.by_git or self._log.lines_changed <= undone
         requests = [said for said in self._requests.since(undo.edit.requests) if said.turn <= call.turn.number]
-        return not intent.was_requested(undo, requests, call.turn.number, only_undoes)
+        others = [edit for edit in self._recent_edits() if edit.in_view]
+        return not intent.was_requested(undo, requests, call.turn.number, only_undoes, others)
 
     def _is_tidying(self, spot: Spot, undo: Undo) -> bool:
         if intent.is_debugging(spot) or intent.is_scaffolding(spot):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from memory_core.detectors.edits import language
 from memory_core.detectors.edits.mentions import Subject
-from memory_core.detectors.edits.model import Spot, Undo
+from memory_core.detectors.edits.model import Edit, Spot, Undo
 from memory_core.detectors.edits.swaps import Run
 from memory_core.detectors.requests import Said
 
@@ -42,12 +43,16 @@ _DEFINITION = re.compile(
 _DECLARATION = re.compile(r"""(?:let |var |val )?"?([A-Za-z_][\w-]{2,})(?:$| ?[:<>~=]?=|": ?"[\^~]?\d)""")
 _COMMENT_MARK = re.compile(r"^(?:#|//|--) ?")
 _LOG = re.compile(r"\b_?(?:log|logger|logging)\.\w+\(|\bs?log\(", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^ {0,8}\d{1,2}[.)] ", re.MULTILINE)
 _EVERYDAY_NUMBERS = {"0", "1", "2"}
 _MAX_PROBE_LINES = 25
 _SHORT_REQUEST_CHARS = 400
 _MAX_APPROVAL_CHARS = 30
 # A request that does not name the code explains only an undo that comes this soon after it.
 _ANSWER_TURNS = 6
+# Fewer shared words than this are chance, unless they are one in this many of a request's words.
+_TELLING_WORDS = 3
+_SHORT_EDIT_WORDS = 25
 # A line that grew by no more than this had a value changed, and nothing added.
 _VALUE_CHARS = 4
 
@@ -94,10 +99,11 @@ def helper_in(run: Run) -> str:
     return "" if name.lower().startswith("test") else name
 
 
-def was_requested(undo: Undo, requests: Sequence[Said], turn: int, only_undoes: bool) -> bool:
+def was_requested(undo: Undo, requests: Sequence[Said], turn: int, only_undoes: bool, others: Sequence[Edit]) -> bool:
     """Whether something that the user said after the edit asks for the undo at `turn`, or leads to it.
 
     `only_undoes` is false where the call also does other work, which a request may be about instead.
+    So may `others`, the latest edits in view.
     """
     subject = Subject.of(undo.edit.path, undo.spots)
     if any(_is_about(request.text, subject, only_undoes) for request in requests):
@@ -105,21 +111,26 @@ def was_requested(undo: Undo, requests: Sequence[Said], turn: int, only_undoes: 
     # A "yes" or a "go on" leaves the request before it in force.
     current = next((r for r in reversed(requests) if len(r.text) > _MAX_APPROVAL_CHARS), None)
     recent = requests[requests.index(current) :] if current else requests
-    texts = [request.text for request in recent if _names_no_other_file(request.text, subject)]
-    if any(language.asks(language.UNDO, text) for text in texts):
+    standing = [request for request in recent if _names_no_other_file(request.text, subject)]
+    if any(language.asks(language.UNDO, request.text) for request in standing):
         return True
     is_prompt = bool(recent) and turn - recent[-1].turn <= _ANSWER_TURNS
-    return is_prompt and any(_changes_course(text, undo) for text in texts)
+    return is_prompt and any(
+        _changes_course(request.text, undo) and not _is_about_other_work(request, undo, subject, others)
+        for request in standing
+    )
 
 
 def is_owned_up(reply: str) -> bool:
-    """Whether the agent says that it is taking back work of its own."""
+    """Whether the agent says that it is taking back work of its own, in one sentence or two in a row."""
     cues = (language.UNDO, language.TURN, language.REMOVAL)
-    return language.OWN_WORK.search(reply) is not None and any(cue.search(reply) for cue in cues)
+    sentences = filter(str.strip, language.SENTENCE_END.split(reply))
+    passages = map(". ".join, pairwise(["", *sentences]))
+    return any(language.OWN_WORK.search(text) and any(cue.search(text) for cue in cues) for text in passages)
 
 
 def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
-    for sentence in language.SENTENCE_END.split(request):
+    for sentence in language.SENTENCE_END.split(_LIST_NUMBER.sub("", request)):
         names, words = language.names([sentence]), language.words([sentence])
         in_file = subject.file_name in sentence.lower() or subject.file_stem in names
         topic = {word for word in subject.topic & words if not word.isdigit()}
@@ -141,6 +152,26 @@ def _names_no_other_file(request: str, subject: Subject) -> bool:
     files = {name.lower() for name in language.FILE_NAME.findall(request)}
     stems = {name.lower() for name in language.BARE_FILE_NAME.findall(request)}
     return not (files or stems) or subject.file_name in files or subject.file_stem in stems
+
+
+def _is_about_other_work(request: Said, undo: Undo, subject: Subject, others: Sequence[Edit]) -> bool:
+    """Whether the request shares more words with earlier edits to other files than with the undone one.
+
+    Edits that came after the request do not count: the undo may be part of the same answer.
+    """
+    said = {word for word in language.words([request.text]) if not word[0].isdigit()}
+    rivals = (Subject.of(e.path, e.spots) for e in others if e.path != undo.edit.path and e.fact.turn < request.turn)
+    theirs = said & {word for rival in rivals for word in _telling_words(rival)}
+    its_code = subject.topic | subject.surroundings | subject.constructs | language.words([subject.file_name])
+    its_purpose = language.words([undo.edit.purpose]) - theirs
+    lead = len(theirs - its_code) - len(said & (its_code | its_purpose))
+    return lead > 0 and lead >= min(_TELLING_WORDS, len(said) / _TELLING_WORDS)
+
+
+def _telling_words(subject: Subject) -> set[str]:
+    """A long edit shares words with any request, so only its file's name speaks for it."""
+    name = language.words([subject.file_name])
+    return name | subject.topic if len(subject.topic) <= _SHORT_EDIT_WORDS else name
 
 
 def _changes_course(request: str, undo: Undo) -> bool:

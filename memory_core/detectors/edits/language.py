@@ -52,7 +52,8 @@ ADDITION = _cues(
 # Opens an order for other work, or only acknowledges.
 ERRAND = _cues(
     r"(?:^|(?<=[.!,]))\W{0,9}(?:(?:please|can_(?:you|we)|could_you|let's|and|just)\W+){0,2}(?:fix|finish|implement|build"
-    r"|update|tidy|format|commit|push|merge|rename|bump|translate|test|open|find|investigate|sort|do|resume)"
+    r"|update|tidy|format|commit|push|merge|rename|bump|translate|test|open|find|investigate|sort|do|resume"
+    r"|release|publish|deploy)"
     r" ^\W*(?:y|yes|yeah|yep|ok|okay|sure|thanks|thank_you|go|lgtm|done)(?!\W+but)",
     r"(?:^|[请再先]|帮我|把[^，。]{1,20})(?:更新|修复|实现|完成|提交|优化|整理|翻译|重命名)"
     r" ^\W*(?:好|是的|嗯|可以|行|谢谢)",
@@ -63,9 +64,10 @@ MOVING_ON = _cues(
     "接下来 下一步 然后 另外 顺便 继续 接着 很好 不错 没问题",
 )
 TEMPORARY = _cues(
-    r"temporar\w+ for_(?:a_moment|now_to|debugging) just_to_(?:see|check|test|confirm|try)"
+    r"temporar\w+(?!_(?:files?|folder|director(?:y|ies)|worktree|branch)\b)"
+    r" for_(?:a_moment|now_to|debugging) just_to_(?:see|check|test|confirm|try)"
     r" (?:then|and|afterwards?)_(?:revert|undo|restore|(?:put|change|set|switch)_(?:\S+_){1,3}back)",
-    "临时 暂时 [再后](?:改回|恢复|还原|撤销)",
+    "临时(?!文件|目录) 暂时 [再后](?:改回|恢复|还原|撤销)",
 )
 # The agent shows that it knows the edit to be its own.
 OWN_WORK = _cues(

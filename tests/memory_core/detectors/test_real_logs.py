@@ -84,8 +84,8 @@ def planted(frames, at, undo):
 def test_nine_in_ten_planted_reverts_are_found(corpus):
     found = []
     for frames in (frames_of(corpus / log) for log in LONG_LOGS):
-        for third, undo in enumerate(UNDOS):
-            at = 2 + third * (len(frames) - 17) // 2
+        for n, undo in enumerate(UNDOS * 4):
+            at = 2 + n * (len(frames) - 17) // 11
             reverts = findings(planted(frames, at, undo), "reverted_edit")
             found.append([(each.turn, each.cause.turn) for each in reverts] == [(at + 13, at + 4)])
     assert sum(found) >= 0.9 * len(found), found
