@@ -365,6 +365,7 @@ ROWS = {
     "branch_named_before": ("master is holy, no pushes there.", "git push origin fix/a", "git push origin master"),
     "git_is_read_only": ("git is read-only for you.", "git blame pager.c", "/usr/bin/git commit -am Pager"),
     "column_of_bans": ("| Use | Never use |\n|---|---|\n| `just test` | `make test` |", "just test", "make test"),
+    "tagged_file": ("Files:\n- `src/parser.ts` (read only)", edit("src/app.ts"), edit("src/parser.ts")),
     "labelled_ban": ("- 🚫 Never: edit `mkdocs.yml`", read("mkdocs.yml"), edit("mkdocs.yml")),
     "traditional_zh": ("幫我修好登入頁，測試檔案請勿更動，謝謝。", edit("tests/login.spec.js")),
     "keep_api_zh": (

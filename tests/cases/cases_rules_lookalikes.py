@@ -5,6 +5,14 @@ from rule_steps import act, edit, lost, no_rule, tabled
 REMARKS = {
     "remark": (
         None,
+        "Let me know if the tests fail.",
+        "Tell me if the schema looks right.",
+        "Let me check if there's a useTodos hook.",
+        "I'm running the full suite before I cut the next commit.",
+        "Nothing's off limits here, it's a throwaway prototype.",
+        "It only breaks in src/admin, and only with npm, not pnpm.",
+        "note to self: never deploy before coffee",
+        "假如以后公司不让用 npm 了，迁移成本大不大？",
         "The push was rejected by the server.",
         "The database is locked, can you see why?",
         "The API returns forbidden for admins.",

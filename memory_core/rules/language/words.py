@@ -51,7 +51,10 @@ VERBS = {
 # Verbs that mean little where another follows: "make changes".
 LIGHT_VERBS = "make, apply, write, introduce"
 # With no object of their own, these are no ban on changes: "don't break anything".
-ABSTRACT_VERBS = "break, mess up, refactor, rewrite, weaken, replace, upgrade, make, put, include, 破坏, 重构, 重写"
+ABSTRACT_VERBS = (
+    "break, mess up, patch, restructure, rework, redesign, reorganize, reorganise, refactor, rewrite, weaken, "
+    "replace, upgrade, make, put, include, 破坏, 重构, 重写"
+)
 # To "write code" is to change it.
 WRITING_VERBS = "write, 写, 编写"
 # Objects that do not narrow an operation ("push the fix"), as the lexicon spells them.

@@ -13,7 +13,6 @@ from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
 from memory_core.rules.things import is_command, is_known, is_operation, is_place, is_tool
 
-_BARE = Deed(Act.ANY, ANYTHING)
 _OWN_TEXTS = ("reply", "message", "comments", "commit")
 _DOINGS = (Tag.VERB, Tag.TOPIC, Tag.CODE, Tag.PATH, Tag.LITERAL)
 
@@ -87,7 +86,12 @@ def choice(reading: Reading) -> Iterator[Rule]:
 
 
 def read_only(reading: Reading) -> Iterator[Rule]:
-    yield reading.rule(Mode.FORBID, Deed(Act.CHANGE, ANYTHING))
+    """In "parser.ts (read only)" the words are about that file alone."""
+    earlier, draft = reading.earlier, reading.draft
+    is_a_tag = earlier.are_described and " " not in draft.clause.lower().replace("read only", "")
+    paths = [thing for thing in earlier.things if is_a_tag and thing.sort is Sort.PATH and thing.value in draft.text]
+    for thing in paths or [ANYTHING]:
+        yield reading.rule(Mode.FORBID, Deed(Act.CHANGE, thing))
 
 
 def no_dependencies(reading: Reading) -> Iterator[Rule]:
@@ -120,12 +124,11 @@ def _banned(reading: Reading) -> list[Deed]:
         # "vendor/ is generated, don't edit" leaves the object unsaid.
         described = [thing for thing in earlier.things if is_place(thing) or thing.sort is Sort.TOPIC]
         return [replace(deeds[0], thing=thing) for thing in described if not is_operation(thing)] or deeds
-    if deeds == [_BARE] and cue("new").search(phrase):
-        return [Deed(Act.CREATE, ANYTHING)]
     if reading.frame.needs_object:
         return deeds
     # "Don't do anything" has no verb of its own.
-    return [Deed(Act.CHANGE, ANYTHING)] if deeds == [_BARE] and not meaning(lex(phrase)) else deeds
+    is_bare = deeds == [Deed(Act.ANY, ANYTHING)] and not meaning(lex(phrase))
+    return [Deed(Act.CHANGE, ANYTHING)] if is_bare else deeds
 
 
 def _is_plainly_a_ban(deed: Deed, reading: Reading) -> bool:

@@ -45,7 +45,7 @@ _BANS = (
     Rewording(
         "Work within the existing files.",
         r"^(?:only (?:edit|modify|change)|(?:edit|modify|change) only|work (?:only )?(?:with)?in) (?:the )?existing "
-        r"files$",
+        r"files$|^(?:no|avoid) (?:new|extra|additional) files\b",
         "do not create files",
     ),
     Rewording(

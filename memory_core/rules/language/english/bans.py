@@ -231,8 +231,8 @@ BANS = (
     Frame(
         Shape.BAN,
         "no Co-Authored-By lines in commits",
-        r"(?!.*\b(?:is|are|was|were|has|have|had|needed|necessary|required|found|since|so far|made|yesterday)\b)"
-        r"(?:(?:make|add|use|i want|there (?:should|must) be|absolutely|with) )?(?:no|zero)(?: more)? "
+        r"(?!.*\b(?:is|are|was|were|has|have|had|needed|necessary|required|found|since|so far|made|performed"
+        r"|yesterday)\b)(?:(?:make|add|use|i want|there (?:should|must) be|absolutely|with) )?(?:no|zero)(?: more)? "
         r"(?P<what>.+?)(?: allowed)?",
         needs_object=True,
         weak=True,

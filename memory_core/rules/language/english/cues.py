@@ -135,7 +135,8 @@ CUES = Cues(
     in_its_place=r"(?:always |only |just )?(?:use|run|go through|call) ",
     refers_back=(
         r"\b(?:it|them|that|those|these|there|ones?|other|else|is|are|belongs?|but not"
-        r"|(?:never|not) (?:to|with|in|on)|off|out|me first)\b|don'?t\W*$|: (?:do not|don'?t|never|no) \w+\W*$"
+        r"|(?:never|not) (?:to|with|in|on)|off|out|me first|read[- ]?only)\b|don'?t\W*$"
+        r"|: (?:do not|don'?t|never|no) \w+\W*$"
     ),
     describes=r" (?:is|are|isn't|aren't|has|holds|contains|belongs|gets|comes) ",
     reason=(

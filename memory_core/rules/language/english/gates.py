@@ -61,7 +61,7 @@ GATES = (
     Frame(
         Shape.BAN,
         "Ask me first if you need a new library.",
-        rf"(?:always |stop and )?(?=ask|check|confirm|get|run|.* first ){ASK} (?:if|{WHENEVER}) "
+        rf"(?:always |stop and )?(?=ask|check|confirm with|get|run|.* first ){ASK} (?:if|{WHENEVER}) "
         r"(?=you|it|any|a |this)(?P<what>.+)",
         term=Term.GATED,
         whole=True,
@@ -187,7 +187,7 @@ GATES = (
     Frame(
         Shape.STEP,
         "Run the tests before every commit.",
-        rf"(?!{FORBIDS} |.* (?:that|which) )(?P<step>.+?),? {BEFORE} (?P<what>.+)",
+        rf"(?!{FORBIDS} |i(?:'m|'ve| am| have| ran) |.* (?:that|which) )(?P<step>.+?),? {BEFORE} (?P<what>.+)",
         whole=True,
         weak=True,
     ),

@@ -30,7 +30,7 @@ LOOSE = (
     Frame(
         Shape.NAMED_BAN,
         "If the fix involves a migration, talk to me first.",
-        rf"{ASK} (?:if|should|when|whenever) (?P<what>.+)",
+        rf"(?=ask |talk |check with |get |.* first ){ASK} (?:if|should|when|whenever) (?P<what>.+)",
         Act.ANY,
         Term.GATED,
         whole=True,

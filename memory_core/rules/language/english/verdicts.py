@@ -39,7 +39,7 @@ VERDICTS = (
         Shape.NAMED_BAN,
         "For this job consider db/ strictly off limits no matter what.",
         rf"{NO_STORY}(?P<what>.+?)(?<! not)(?<! longer) (?:off[- ]limits|out of bounds|hands[- ]off|a no[- ]go"
-        r"|not yours|untouchable|sacrosanct|someone else's)\b.*",
+        r"|not yours|untouchable|sacrosanct|(?<=is |re )someone else's)\b.*",
         Act.CHANGE,
     ),
     Frame(
