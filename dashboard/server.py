@@ -23,8 +23,6 @@ from memory_core.paths import client_file
 from memory_core.rules import find_rules
 from memory_core.window import tokens
 
-# Ingest makes many short-lived objects and few cycles.
-OBJECTS_PER_COLLECTION = 20_000
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -71,7 +69,6 @@ def _warm_up() -> None:
     find_rules("Fix the build. Never modify the migrations folder, and ask before you commit.")
     gc.collect()
     gc.freeze()
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
 
 
 def _local_url(host: str, port: int) -> str:

@@ -1,9 +1,11 @@
 """An analysis in memory, and how far it has got."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import islice, pairwise
 
 import msgspec
+from django.utils import timezone
 
 from dashboard.agent_sessions.models import Report, Session, Turn
 from dashboard.agent_sessions.windows import FrameReader, StoredFrame
@@ -16,6 +18,7 @@ from memory_core.window.timeline import Change
 # Besides its window, an analysis holds the text of recent fetches, and a little for each block that it ever saw.
 _BYTES_PER_TOKEN, _BYTES_PER_BLOCK, _BYTES_PER_ANALYSIS = 4, 2_000, 50_000
 _RECENT_TOKENS = 400_000
+_RECENT_TURNS, _PAUSES, _MIN_SECONDS, _MAX_SECONDS = 10, 3, 8, 900
 
 
 def options_for(session: Session) -> Options:
@@ -46,6 +49,14 @@ class Progress:
         """Its size, in about bytes."""
         held = max(self.window_tokens, min(self.tokens_seen, _RECENT_TOKENS))
         return _BYTES_PER_ANALYSIS + _BYTES_PER_TOKEN * held + _BYTES_PER_BLOCK * self.blocks_seen
+
+    @property
+    def seconds_until_quiet(self) -> float:
+        """How long the session counts as running: a few of its own recent pauses, after its last turn's time."""
+        recent = list(islice(reversed(self.times.values()), _RECENT_TURNS))
+        longest = max((later - earlier for later, earlier in pairwise(recent)), default=timedelta())
+        waited = (timezone.now() - recent[0]).total_seconds() if recent else 0
+        return min(max(_PAUSES * longest.total_seconds() - waited, _MIN_SECONDS), _MAX_SECONDS)
 
     def feed(self, stored: StoredFrame) -> tuple[Change, float | None]:
         """The turn's analysis, and its own cost."""

@@ -1,33 +1,45 @@
 """Keeps analyses in memory between turns. One that is dropped is rebuilt from the database."""
 
+import gc
 import time
 from collections import OrderedDict
 
 from dashboard.findings.progress import Progress
 
-# Busy sessions may take much room, since rebuilding each at every turn would cost far more. Quiet ones share little.
-BUSY_BYTES = 512 * 1024 * 1024
-QUIET_BYTES = 48 * 1024 * 1024
-QUIET_AFTER_SECONDS = 20
+# Running sessions may take much room, since rebuilding each at every turn would cost far more. Others share little.
+RUNNING_BYTES = 512 * 1024 * 1024
+QUIET_BYTES = 24 * 1024 * 1024
+TIDY_SECONDS = 1
 
 
 class Shelf:
     def __init__(self) -> None:
         self._held: OrderedDict[str, tuple[float, Progress]] = OrderedDict()
-        self._weight = 0
+        self._next_tidy = 0.0
+        self._garbage = 0
 
     def take(self, session: str) -> Progress | None:
         """It is off the shelf while in use, so that a failure leaves no half-fed analysis behind."""
-        _, progress = self._held.pop(session, (0, None))
-        self._weight -= progress.weight if progress else 0
-        return progress
+        return self._held.pop(session, (0, None))[1]
 
     def put(self, session: str, progress: Progress) -> None:
         now = time.monotonic()
-        self._held[session] = (now, progress)
-        self._weight += progress.weight
-        while len(self._held) > 1:
-            oldest, (used, _) = next(iter(self._held.items()))
-            if self._weight <= (QUIET_BYTES if now - used > QUIET_AFTER_SECONDS else BUSY_BYTES):
-                return
-            self.take(oldest)
+        self._held[session] = (now + progress.seconds_until_quiet, progress)
+        if now >= self._next_tidy:
+            self._next_tidy = now + TIDY_SECONDS
+            self._tidy(now)
+
+    def _tidy(self, now: float) -> None:
+        """The most recently used stay, and the one in hand whatever it weighs."""
+        room, kept = {True: RUNNING_BYTES, False: QUIET_BYTES}, 0
+        for session, (quiet_at, progress) in reversed(list(self._held.items())):
+            room[quiet_at > now] -= progress.weight
+            if kept and room[quiet_at > now] < 0:
+                del self._held[session]
+                self._garbage += progress.weight
+            else:
+                kept += progress.weight
+        # An analysis is full of cycles, and holds much text in few objects, so Python would be slow to free it.
+        if self._garbage > max(QUIET_BYTES, kept // 4):
+            self._garbage = 0
+            gc.collect()
