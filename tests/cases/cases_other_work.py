@@ -83,3 +83,22 @@ def owning_up_in_two_sentences(s):
     forgot(s, TASK, *EDIT)
     s.say("I raised that earlier. Let me take it back.")
     s.edit(*UNDO)
+
+
+@case
+def summary_counts_steps_with_the_same_digit(s):
+    due = forgot(s, TASK, "pool.go", "maxIdle := 2", "maxIdle := 8", "Implemented the plan in 8 steps.")
+    s.edit("pool.go", "maxIdle := 8", "maxIdle := 2", **due)
+
+
+@case
+def summary_gives_only_the_new_digit(s):
+    forgot(s, TASK, "pool.go", "maxIdle := 2", "maxIdle := 8", "Raised the spare sockets to 8.")
+    s.edit("pool.go", "maxIdle := 8", "maxIdle := 2")
+
+
+@case
+def pasted_output_holds_the_old_digit(s):
+    due = forgot(s, TASK, "web.yaml", "replicas: 3", "replicas: 12")
+    s.user("Now fix these:\n" + "lint: trailing space in a docstring, 3 times\n" * 12)
+    s.edit("web.yaml", "replicas: 12", "replicas: 3", **due)

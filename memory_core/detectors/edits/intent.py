@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from string import digits
 
 from memory_core.detectors.edits import language
 from memory_core.detectors.edits.mentions import Subject
@@ -130,11 +131,13 @@ def is_owned_up(reply: str) -> bool:
 
 
 def _is_about(request: str, subject: Subject, only_undoes: bool) -> bool:
+    # Pasted output holds every digit.
+    everyday = set(digits) if len(request) > _SHORT_REQUEST_CHARS else _EVERYDAY_NUMBERS
     for sentence in language.SENTENCE_END.split(_LIST_NUMBER.sub("", request)):
         names, words = language.names([sentence]), language.words([sentence])
         in_file = subject.file_name in sentence.lower() or subject.file_stem in names
         topic = {word for word in subject.topic & words if not word.isdigit()}
-        if (subject.old_numbers & names) - (set() if topic else _EVERYDAY_NUMBERS):
+        if (subject.old_numbers & names) - (set() if topic else everyday):
             return True
         if not (in_file or topic or any(len(name) > 1 for name in subject.changed & names)):
             continue

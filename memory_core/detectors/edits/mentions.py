@@ -18,6 +18,7 @@ _QUOTED_CHARS = 24
 # A file's name speaks for this many sentences after it, as a heading does.
 _HEADING_REACH = 6
 _MAX_ENTRY_CHARS = 300
+_NEW_VALUE = re.compile(r"(?:\b(?:to|now(?: \w+)?)|[=>→为到成至])[ `*]{0,3}\d", re.IGNORECASE)
 _PATH = r"[\w./-]+\.[A-Za-z]{1,5}"
 _ENTRY = re.compile(
     rf"\W{{0,6}}(?P<first>{_PATH})[`*]*(?:[:：]| [-—–] )(?P<after>.+)|(?P<before>.+)[(（]`?(?P<last>{_PATH})`?[)）]"
@@ -161,6 +162,9 @@ def _names(sentence: _Sentence, subject: Subject, purpose: set[str]) -> bool:
     in_file = subject.file_name in sentence.files or subject.file_stem in sentence.names
     changed = subject.changed & sentence.names
     topic = subject.topic & sentence.words
+    if not in_file and not _NEW_VALUE.search(sentence.text):
+        # A lone digit is as likely to count steps, or to be part of a name.
+        topic = {word for word in topic if len(word) > 1}
     if subject.constructs & sentence.words and purpose & sentence.words and sentence.tells_a_change:
         return True
     if not (in_file or changed or topic):
