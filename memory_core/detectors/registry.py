@@ -24,7 +24,7 @@ from memory_core.detectors.task_lost import TaskLost
 from memory_core.detectors.violated_constraint import ViolatedConstraint
 
 # Raise this when detectors change, so that `lapse reanalyze` knows which sessions are behind.
-VERSION = 3
+VERSION = 1
 
 DETECTORS: tuple[type[Detector], ...] = (
     RuleLedger,
