@@ -17,8 +17,8 @@ from memory_core.limits import MAX_REQUEST_MESSAGES, MAX_REQUEST_NEW_BLOCKS
 from memory_core.window.blocks import WINDOW_FIELDS, Slot
 from memory_core.window.messages import prepare
 
-# The cache holds between this many messages and twice as many, at about 150 bytes each.
-CACHE_GENERATION = 100_000
+# The cache holds between this many messages and twice as many, at about 200 bytes each.
+CACHE_GENERATION = 50_000
 
 
 class Body(NamedTuple):

@@ -19,7 +19,7 @@ from memory_core.events import EvictionReport, RuleFiles, Snapshot
 from memory_core.jsonio import Json, dumps
 
 # Messages that the catalogs remember in all, at about 200 bytes each.
-CATALOG_ENTRIES = 200_000
+CATALOG_ENTRIES = 60_000
 
 _REPORTS = db.Columns(Report, "session_id turn digest revision reason summary messages")
 
