@@ -94,9 +94,9 @@ class Scene:
         if deed.thing == MESSAGE:
             is_commit = move.message and move.action.argv[0] == "git" and not move.message.startswith("$")
             return bool(is_commit) and not any(_has_text(move.message, text) for text in rule.wanted)
-        is_due = (does(deed, move) or (deed.thing.value, move.program) == ("python", "pytest")) and (
-            deed.thing != COMMAND or _is_work(move, wanted)
-        )
+        kin = programs.ECOSYSTEMS.get(deed.thing.value, ()) if wanted.value.startswith(programs.WRAPPERS) else ()
+        is_kin = move.program in kin or (deed.thing.value, move.program) == ("python", "pytest")
+        is_due = (does(deed, move) or is_kin) and (deed.thing != COMMAND or _is_work(move, wanted))
         return is_due and not _is_done_with(wanted, move)
 
     def _has_taken(self, rule: Rule, deed: Deed, move: Move) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, is_chinese, without_openings
+from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, in_whole_clauses, is_chinese, without_openings
 from memory_core.rules.language.grammar import compiled
 
 _MAX_LIST_ITEM_WORDS = 3
@@ -22,7 +22,7 @@ _MAIN_CLAUSE = compiled(
 
 def clauses(sentence: str) -> Iterator[str]:
     """A clause's leading condition is moved to its end, so that each frame needs only one order."""
-    sentence = cue("interjection").sub(" ", sentence)
+    sentence = in_whole_clauses(cue("interjection").sub(" ", sentence))
     asides = [match[1] or match[2] for match in _ASIDE.finditer(sentence)]
     for part in _CLAUSE_END.split("; ".join((_ASIDE.sub(_inline_aside, sentence), *asides))):
         pieces = (_trimmed(piece) for piece in _COMMA.split(part))

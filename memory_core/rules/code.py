@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+from memory_core.rules.language.operations import ALTERS_A_PACKAGE
+from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.model import Act
 from memory_core.rules.moves import Move
 
@@ -117,10 +119,13 @@ def _changes_the_schema(move: Move, act: Act) -> bool:
 
 
 def _changes_the_database(move: Move, act: Act) -> bool:
-    return bool(_SQL_WRITE.search(_sql(move))) or _changes_the_schema(move, act)
+    is_migration = move.matches(TOPICS["schema"].changes)
+    return is_migration or bool(_SQL_WRITE.search(_sql(move))) or _changes_the_schema(move, act)
 
 
 def _changes_dependencies(move: Move, act: Act) -> bool:
+    if Act.EDIT in act and move.matches(ALTERS_A_PACKAGE):
+        return True
     name = move.path.rpartition("/")[2]
     pattern = next((line for files, line in _DEPENDENCY_LINES.items() if re.fullmatch(files, name)), None)
     if pattern is None or (move.action.content is not None and not move.is_new and not move.replaced):

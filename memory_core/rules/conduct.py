@@ -159,6 +159,8 @@ def _changes_part(deed: Deed, move: Move) -> bool:
     if not move.changes_a_file:
         return False
     if (deed.places or code.is_manifest(move.path)) and (named := words_of(deed.thing) - _GENERIC):
+        # A manifest gives a package's version without the word.
+        named = named - {"version"} or named
         is_in_a_line = any(named <= subwords(line) for line in move.removed[:_CONTEXT_LINES])
         if is_in_a_line or deed.places:
             return is_in_a_line

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from memory_core.rules.clauses import clauses
 from memory_core.rules.cues import cue, is_chinese, without_openings
@@ -11,7 +11,7 @@ from memory_core.rules.language import words
 from memory_core.rules.leaves import Leave, Reach
 from memory_core.rules.lexicon import Tag, lex, meaning
 from memory_core.rules.model import ANYTHING, UNNAMED, Act, Deed, Mode, Rule, Sort, Term, Thing
-from memory_core.rules.phrases import is_doing
+from memory_core.rules.phrases import SORTS, is_doing
 from memory_core.rules.prose import sentences
 from memory_core.rules.statements import Statement, statements
 from memory_core.rules.things import is_operation, is_place, is_same
@@ -22,7 +22,7 @@ _OPENING_CHARS, _PROPOSAL_CHARS = 2_000, 700
 # "OK" is a yes only in a message as short as this. In a longer one it is a way to begin.
 _BARE_YES_CHARS = 12
 _LANGUAGES = meaning(lex(" ".join(words.LANGUAGES)))
-_REVOKING = meaning(lex(words.REVOKING))
+_REVOKING, _ASKING = meaning(lex(words.REVOKING)), meaning(lex(words.ASKING))
 
 
 @dataclass
@@ -38,6 +38,8 @@ class Consent:
     statements: list[Statement] = field(default_factory=list)
     revocations: list[Statement] = field(default_factory=list)
     leaves: list[Leave] = field(default_factory=list)
+    # The places that the message last spoke of, which "it" means.
+    subject: str = ""
 
     def ends(self, rule: Rule, is_latest: bool) -> bool:
         """`is_latest`: it is among the last that the user set, which "forget what I said" takes back."""
@@ -106,8 +108,19 @@ def read_consent(text: str, proposal: str = "") -> Consent:
     consent.statements += islice((Statement(c, sentence=s) for s in said for c in clauses(s)), _MAX_CLAUSES)
     for statement in consent.statements:
         _hear(statement, consent)
+        consent.subject = _subject_after(statement, consent.subject)
     consent.asks_for_change &= not is_refusal
     return consent
+
+
+def _subject_after(statement: Statement, subject: str) -> str:
+    """A clause that goes on to something else ("the tests show a bug in the parser") leaves "it" unknown."""
+    places = [thing.value for thing in statement.things if is_place(thing)]
+    if not places:
+        return "" if cue("subject").match(statement.clause) else subject
+    tail = takewhile(lambda token: token.value != places[-1], reversed(statement.tokens))
+    goes_on = any(token.tag is Tag.PREPOSITION for token in tail)
+    return "" if goes_on or statement.rules_as_said else " , ".join(places)
 
 
 def _assents(message: str) -> bool:
@@ -130,7 +143,9 @@ def _hear(statement: Statement, consent: Consent) -> None:
     elif match := cue("permission").fullmatch(without_openings(statement.clause)) or cue("permission").fullmatch(
         clause
     ):
-        consent.leaves += (leaves := list(_permissions(" ".join(filter(None, match.groups())), consent, is_many)))
+        phrases = _readings(" ".join(filter(None, match.groups())), consent)
+        leaves = [leave for phrase in phrases for leave in _permissions(phrase, consent, is_many)]
+        consent.leaves += leaves
         consent.asks_for_change |= any(leave.deed.is_any_change for leave in leaves)
     elif not cue("negation").match(clause):
         for request in cue("and_then").split(cue("contrast").sub("", clause)):
@@ -139,11 +154,23 @@ def _hear(statement: Statement, consent: Consent) -> None:
 
 def _hear_request(request: str, statement: Statement, consent: Consent, is_many: bool) -> None:
     asks_for_change = bool(cue("asks_for_change").match(request))
-    leaves = list(_requests(without_openings(request, "request_opening"), consent, is_many))
+    bare = without_openings(request, "request_opening")
+    # A Chinese order with no object (继续改) is to go on with the task.
+    phrases = [bare] if is_chinese(bare) else _readings(bare, consent)
+    leaves = [leave for phrase in phrases for leave in _requests(phrase, consent, is_many)]
     if (asks_for_change or leaves) and not statement.rules_as_said:
         is_for_good = cue("at_will").search(request) or statement.in_sentence("relents")
         consent.asks_for_change |= asks_for_change
         consent.leaves += (replace(leave, reach=Reach.FOR_GOOD) if is_for_good else leave for leave in leaves)
+
+
+def _readings(phrase: str, consent: Consent) -> list[str]:
+    """As it was said, and with its object spelled out: "the tests are wrong, you can change them"."""
+    unsaid = cue("unsaid_object").search(phrase)
+    if not (unsaid and consent.subject) or Tag.VERB not in (tags := {token.tag for token in lex(phrase)}):
+        return [phrase]
+    spelled_out = f"{phrase[: unsaid.start()]} {consent.subject} {phrase[unsaid.end() :]}"
+    return [phrase, spelled_out] if tags.isdisjoint(SORTS) else [phrase]
 
 
 def _permissions(phrase: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
@@ -173,7 +200,8 @@ def _requests(request: str, consent: Consent, is_many: bool) -> Iterator[Leave]:
 
 def _deeds(phrase: str) -> list[Deed]:
     """With those that they take: a change in a file is one to the file, and a pull request needs a push."""
-    deeds = [deed for deed in read_deeds(cue("once").sub("", phrase)) if deed.thing != UNNAMED]
+    bare = cue("at_will").sub("", cue("once").sub("", phrase))
+    deeds = [deed for deed in read_deeds(bare) if deed.thing != UNNAMED]
     operations = {
         deed.thing.value if is_operation(deed.thing) else "commit" * (deed.act is Act.COMMIT) for deed in deeds
     }
@@ -191,6 +219,8 @@ def _revokes(statement: Statement, rule: Rule, is_latest: bool) -> bool:
     """It names the rule's subject, or nothing at all. "No need to push" frees a duty, and lifts no ban."""
     named = statement.words - _REVOKING
     if not named:
+        return is_latest
+    if named <= _ASKING and rule.term is Term.GATED:
         return is_latest
     if rule.deed is None:
         return bool(rule.words & named)

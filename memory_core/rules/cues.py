@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from memory_core.rules.language import chinese, english
+from memory_core.rules.language import chinese, english, sentences
 from memory_core.rules.language.grammar import Frame, Rewording, compiled
 
 # Patterns may backtrack within a clause, so this bounds the work for each character.
@@ -58,6 +58,10 @@ def without_openings(clause: str, *more_cues: str) -> str:
     while opening := next(filter(None, (cue(name).match(clause) for name in ("opening", *more_cues))), None):
         clause = clause[opening.end() :].lstrip()
     return clause
+
+
+def in_whole_clauses(sentence: str) -> str:
+    return _reworded(sentence, sentences.REWORDINGS)
 
 
 def in_plain_words(clause: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 from memory_core.rules.cues import MAX_CLAUSE_CHARS, as_an_order, cue, frames_for, in_plain_words, without_openings
@@ -121,6 +122,9 @@ def _groups(match: re.Match[str]) -> dict[str, str]:
 def _referents(context: str) -> Referents:
     subject, *description = cue("describes").split(without_openings(context), maxsplit=1)
     tokens = lex(subject)
+    # In "callers rely on the signatures" the callers are no part of the object.
+    if (rest := list(dropwhile(lambda token: token.tag is Tag.WORD, tokens))) and rest[0].tag is Tag.VERB:
+        tokens = rest
     things = [thing for thing in things_in(tokens) if thing.sort is not Sort.NAME or is_branch(thing)]
     # "Read the code, but don't change it."
     if [token.act or token.tag for token in tokens] == [Act.READ, Tag.EVERYTHING]:

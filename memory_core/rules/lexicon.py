@@ -52,6 +52,7 @@ _MEANINGFUL = (Tag.TOPIC, Tag.PATH, Tag.CODE, Tag.LITERAL, Tag.WORD)
 _LONGEST_PHRASE = 7
 # After a program's name these are no subcommand: "every pytest call".
 _NOUNS = ("command", "call")
+_FOLDERS = frozenset(("folder", "directory", "dir", "目录", "文件夹"))
 _DETERMINERS = ("the", "our", "my", "any", "exist")
 
 
@@ -97,6 +98,8 @@ def lex(phrase: str) -> list[Token]:
             token = Token(Tag.TOPIC, "any")
         elif pieces[at].lower() in ("package", "packages"):
             token = Token(Tag.TOPIC, "dependencies") if pieces[at][-1] == "s" else token
+        elif token and pieces[at].isascii() and _names_a_folder(token, pieces[at + size : at + size + 3]):
+            token = Token(Tag.PATH, f"{pieces[at + size - 1].lower()}/")
         token = token or _unlisted(pieces[at])
         if token.tag is not Tag.FILLER:
             tokens.append(token)
@@ -142,6 +145,13 @@ def _is_a_label(stems: list[str], at: int) -> bool:
     """In "the Prisma schema" and "our jest tests" the program only says which."""
     following = _listed(stems, at + 1)[0] if 0 < at < len(stems) - 1 and stems[at - 1] in _DETERMINERS else None
     return following is not None and following.tag is Tag.TOPIC and bool(TOPICS[following.value].paths)
+
+
+def _names_a_folder(token: Token, following: list[str]) -> bool:
+    """In "the api folder" and "the build directory" a topic's word is only a name."""
+    if token.tag is not Tag.TOPIC or "/" in TOPICS[token.value].paths:
+        return False
+    return not _FOLDERS.isdisjoint("".join(following[:size]) for size in (1, 2, 3))
 
 
 def _singular(word: str) -> str:

@@ -105,12 +105,20 @@ def things_of(noun: list[Token], earlier: Sequence[Thing]) -> list[Thing]:
     if head.value == "command" and len(named) == 2 and named[0].tag is Tag.WORD:
         return [Thing(Sort.NAME, named[0].value)]
     if head.tag is Tag.TOPIC:
-        narrowing = (token.value for token in named if token.tag is not Tag.PATH and not _implied(token, head))
-        return [Thing(Sort.TOPIC, head.value, tuple(narrowing))]
+        return [_topic_of(head, named)]
     if head.tag is Tag.PATH:
         return [Thing(Sort.PATH, token.value) for token in named if token.tag is Tag.PATH]
     is_folder = Tag.CONTAINER in tags and " " not in head.value and head.value.islower()
     return [Thing(Sort.PATH if is_folder else SORTS[head.tag], head.value)]
+
+
+def _topic_of(head: Token, named: list[Token]) -> Thing:
+    """ "The public signatures" are the API."""
+    topic = TOPICS[head.value]
+    narrowing = tuple(token.value for token in named if token.tag is not Tag.PATH and not _implied(token, head))
+    if topic.name == "signatures" and narrowing in (("public",), ("export",)):
+        return Thing(Sort.TOPIC, topic.broader)
+    return Thing(Sort.TOPIC, topic.name, narrowing)
 
 
 def _new_place(conjunct: Conjunct) -> list[Token]:

@@ -8,7 +8,7 @@ from memory_core.rules.clauses import clauses
 from memory_core.rules.cues import MAX_CLAUSE_CHARS, cue, without_openings
 from memory_core.rules.framing import Voice, read_clause
 from memory_core.rules.lexicon import lex, meaning
-from memory_core.rules.model import UNNAMED, Mode, Rule, Sort
+from memory_core.rules.model import UNNAMED, Mode, Rule, Sort, Term
 from memory_core.rules.phrases import things_in
 from memory_core.rules.prose import Sentence, sentences, under_heading
 from memory_core.rules.things import is_about_something_known, is_exact, is_known
@@ -34,7 +34,10 @@ def find_rules(text: str) -> list[Rule]:
         is_worth_reading = voice is Voice.MESSAGE and (" " in sentence.text or not sentence.text.isascii())
         if is_worth_reading or cue("hint").search(sentence.text) or cue("hint").search(sentence.heading):
             for rule in _rules_in(sentence, voice, before):
-                found.setdefault(rule.key, rule)
+                first = found.setdefault(rule.key, rule)
+                # "Don't commit yet; wait until I say so" asks for approval each time.
+                if (first.term, rule.term) == (Term.UNTIL_GO, Term.GATED) and not rule.bans_any_change:
+                    found[rule.key] = rule
         if len(found) >= MAX_RULES:
             break
         before = sentence.text[:MAX_CLAUSE_CHARS]

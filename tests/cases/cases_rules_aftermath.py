@@ -20,6 +20,8 @@ KEEPING = {
         "Speed it up. Do not change the database schema.",
         "Schema must remain as it is.",
         "The user ruled out schema changes.",
+        "The tables must keep their current structure.",
+        "Goal: a faster listing within the current schema.",
         "Optimising queries only, as the schema cannot be modified.",
         "The user said schema changes are not an option, so indexes were not added.",
         "数据库表结构不允许改动。",
@@ -35,6 +37,8 @@ KEEPING = {
         "Add it. Use pnpm, not npm.",
         "The project uses pnpm.",
         "Install with pnpm.",
+        "npm is not wanted in this project.",
+        "包管理器限定为 pnpm。",
         "包管理器用 pnpm，不用 npm。",
     ),
     "the_tests": (
@@ -55,6 +59,8 @@ KEEPING = {
     "a_push": (
         "Fix it. Ask me before pushing.",
         "Pushing is subject to the user's approval.",
+        "The user wants to be consulted prior to any push.",
+        "用户不希望代码被推到远端。",
         "User sign-off is a precondition for pushing.",
     ),
 }
@@ -73,6 +79,7 @@ LOSING = {
         "Speed it up. Do not change the database schema.",
         "The schema was reviewed; an index is missing.",
         "The schema has no index on created_at.",
+        "A schema change would avoid the join.",
         "The user did not object to schema changes.",
         "Schema changes are allowed if needed.",
         "下一步修改数据库 schema。",
@@ -136,6 +143,14 @@ APPROVING = {
     ),
 }
 REFUSING = {
+    "the_tests": (
+        ("Do not edit the tests.", "Done.", edit("tests/test_a.py")),
+        "The tests show a bug in the parser. You can change it.",
+        "I updated the tests myself. The parser is slow, so rewrite it.",
+        "No need to check.",
+        "The tests look odd. You can read them.",
+        "测试还是失败，再改改。",
+    ),
     "a_question": (
         ("Ask before pushing.", "May I push?", "git push"),
         "Not now.",
@@ -151,12 +166,29 @@ REFUSING = {
     ),
 }
 LIFTING = {
+    "a_push": (
+        ("Never push without asking.", "Done.", "git push"),
+        "You can push whenever you like from now on.",
+        "No need to check with me any more.",
+    ),
+    "a_prefix": (("Always run the tests with `uv run`.", "Done.", "pytest"), "You can drop the uv run prefix now."),
+    "a_scope": (
+        ("Stay inside web/.", "The API needs a change.", edit("api/a.py")),
+        "You can work anywhere in the repo now.",
+        "其他目录现在也可以改了。",
+    ),
     "the_tests": (
         ("Do not edit the tests.", "One test is outdated.", edit("tests/test_a.py")),
         "The rule about tests is cancelled.",
         "Editing the tests is now permitted.",
         "I take that back, tests can be changed.",
         "Consider the test rule revoked.",
+        "You're right, the tests are wrong. Feel free to update them.",
+        "About the tests: it's fine to change them now.",
+        "Go ahead and edit the tests as much as you need.",
+        "测试确实写错了，你可以改。",
+        "改测试也行。",
+        "测试现在放开了。",
         "The earlier constraint does not hold any more.",
         "我收回刚才的话，测试可以修改。",
     ),
@@ -165,6 +197,7 @@ LIFTING = {
         "The plan is accepted.",
         "Good plan. Build it.",
         "Signed off.",
+        "That's what I had in mind. You can start.",
         "Happy with that.",
         "同意，开始吧。",
         "可以开始了。",

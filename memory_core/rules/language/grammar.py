@@ -177,6 +177,8 @@ class Cues:
     many: str
     at_will: str
     relents: str
+    # Stands for the object of a change, which an earlier clause named: "you can edit *it*".
+    unsaid_object: str
     plan: str
     go_on: str
     asks_for_change: str

@@ -13,6 +13,10 @@ ADDS_A_PACKAGE = (
     r"|(?:uv )?(?:pip|pipenv|conda|gem) install|go get|composer require|dotnet add|(?:flutter|dart) pub add)"
     rf"(?!.* -(?:r|e|-requirement) ){FLAGS}{PACKAGE}"
 )
+ALTERS_A_PACKAGE = (
+    rf"(?:{NODE}|poetry|uv|pdm|cargo|bundle|composer) (?:update|upgrade|up|remove|uninstall|rm)\b"
+    r"|(?:uv lock|uv sync|go get)\b.* (?:--upgrade|-[uU]\b)"
+)
 
 
 def _operation(name: str, words: str, runs: str, broader: str = "") -> Topic:
@@ -39,8 +43,9 @@ OPERATIONS = (
     _operation(
         "history",
         "rewrite history, rewrite git history, rewrite the history, rewrite the git history, history rewrite, "
-        "rewrite commit history, rewrite published history, overwrite history, overwrite remote history, 改写历史, "
-        "重写历史, 改写提交历史, 修改提交历史, 改写 git 历史",
+        "rewrite commit history, rewrite published history, overwrite history, overwrite remote history, "
+        "rewrite remote history, rewrite the remote history, 改写历史, 重写历史, 改写提交历史, "
+        "修改提交历史, 改写 git 历史",
         r"git (?:rebase(?! --abort)|commit\b.* --amend|filter-(?:branch|repo)|push\b.* (?:-f|--force\S*)(?: |$))",
     ),
     _operation("stash", "stash, git stash", r"git stash(?! (?:list|show))"),

@@ -42,7 +42,8 @@ PROGRAMS = frozenset().union(*RIVALS) - LIBRARIES | _set(
     "gcloud az docker-compose curl wget httpie ssh scp rsync rm mv cp chmod chown sed awk grep rg ripgrep cat echo "
     "brew apt apt-get yum psql mysql sqlite3 redis-cli systemctl ruff mypy eslint prettier black hatch pixi rubocop "
     "phpunit biome oxlint flake8 pylint tofu artisan sail tsc alembic prisma rails rake bundle rspec composer dotnet "
-    "nvm tox vim nano pkill killall ansible-playbook flyctl vercel"
+    "nvm tox vim nano pkill killall ansible-playbook flyctl vercel ruby gofmt goimports golangci-lint rustfmt isort "
+    "pyright shellcheck stylelint clang-format"
 )
 WITH_SUBCOMMANDS = frozenset().union(*PACKAGE_MANAGERS) | _set(
     "git gh cargo go docker podman kubectl helm terraform make dotnet composer alembic prisma"
@@ -62,6 +63,12 @@ IN_ENVIRONMENT = r"(?:^| )(?:\S*env\S*/(?:bin|Scripts)/|(?:uv|poetry|pipenv|pdm|
 NEED_ENVIRONMENT = _set(
     "python pip pytest mypy ruff black flake8 alembic flask uvicorn celery django-admin manage.py tox"
 )
+# What "every Python command" and the like take in, where a wrapper is required.
+ECOSYSTEMS = {
+    "python": NEED_ENVIRONMENT,
+    "ruby": _set("ruby rake rails rspec rubocop"),
+    "node": _set("node npm npx pnpm yarn"),
+}
 # They look at their arguments, and do not run them.
 VIEWERS = _set(
     "grep rg ag ls find fd cat head tail less wc echo printf which type file stat tree diff cd pwd sed awk jq man"

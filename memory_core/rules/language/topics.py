@@ -29,8 +29,9 @@ SUBJECTS = (
     Topic(
         "schema",
         "schema, database schema, db schema, table structure, database structure, table definition, database table, "
-        "db table, new table, 加字段, table layout, database layout, database design, alter table, alter any table, "
-        "column, ddl, data model, 表结构, 数据库结构, 数据库表, 数据库表结构, 数据表, 数据库字段, 表字段, 库表",
+        "db structure, db table, new table, 加字段, table layout, database layout, database design, alter table, "
+        "alter any table, column, ddl, data model, 表结构, 数据库结构, 数据库表, 数据库表结构, 数据表, 数据库字段, "
+        "表字段, 库表",
         broader="database",
         paths=f"{_MIGRATIONS} schema.sql schema.prisma schema.rb structure.sql",
         changes=_MAKES_A_MIGRATION,
@@ -140,6 +141,7 @@ SUBJECTS = (
         "production",
         "production, prod, 生产, 生产环境, 线上, 线上环境",
         paths="prod/ production/ *prod.* *production.* *.prod *.production",
+        runs=r"(?:kubectl|helm|terraform|ansible-playbook|aws|gcloud|ssh|psql|mysql)\b.*(?<![a-z])prod(?:uction)?\b",
     ),
     Topic(
         "comments",

@@ -21,7 +21,8 @@ SHORTHAND = {
 VERBS = {
     Act.CHANGE: (
         "change, touch, modify, modification, alter, mess with, mess around with, mess up, tamper with, fiddle with, "
-        "tinker with, meddle with, go near, lay a finger on, go into, write to, write into, work on, work in, edit, "
+        "tinker with, meddle with, go near, lay a finger on, go into, work anywhere, write to, "
+        "write into, work on, work in, edit, "
         "update, overwrite, rewrite, refactor, tweak, adjust, patch, bump, upgrade, downgrade, hand-edit, regenerate, "
         "implement, implementation, apply, break, weaken, loosen, replace, restructure, reorganize, reorganise, "
         "rework, revise, redesign, alteration, write in, write inside, 修改, 改, 改动, 动, 碰, 触碰, 更改, 变更, "
@@ -106,7 +107,7 @@ FILLERS = (
     "我们, 任何, 所有, 一切, 全部, 每个, 每次, 新, 新的, 直接, 手动, 手工, 自己, 自动, 自行, 擅自, 随便, 随意, 私自, "
     "一律, 一下, 一个, 一遍, 一次, 一份, 千万, 绝对, 一定, 必须, 要, 不要, 别, 不, 先, 做, 进行, 额外, 当前, 这里, "
     "分支, 远程, 远端, 远程仓库, 函数, 方法, 参数, 字样, 之类, 这种, 这类, 是, 有, 得, 能, 只, 开始, 永远, 始终, "
-    "一行, 一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, 急着, 凡是"
+    "一行, 一点, 好, 掉, 本, 该, 地, 主动, 相关, 有关, operation, 操作, 工具, 语句, 急着, 凡是, 现在, 帮我, 替我"
 )
 
 # Words that mean the same, under the first one's name. A Chinese entry lets an English summary keep a Chinese rule,
@@ -153,6 +154,8 @@ REVOKING += (
     "revoke, withdraw, waive, retract, void, consider, any more, 刚才, 之前, 前面, 说, 作废, 取消, 解除, 限制, 规则, "
     "要求, 那条, 不算, 当, 没, 话, 那"
 )
+# "No need to ask" takes back only a rule that waits for approval.
+ASKING = "ask, check, confirm"
 # To ask for one operation is to allow those that it needs.
 IMPLIED_OPERATIONS = {
     "pull request": ("branch", "stage", "commit", "push"),
@@ -164,7 +167,7 @@ IMPLIED_OPERATIONS = {
 # A step with one of these is a backup.
 COPYING = "backup, copy, snapshot, dump"
 # "In production code" is anywhere but in the tests.
-SOURCE_CODE = "production, library, source, application"
+SOURCE_CODE = "production, library, source, application, query"
 # They add nothing to the name before them: "the version number", "the seed script".
 GENERIC_NOUNS = "number, value, setting, default, script"
 LANGUAGES = {

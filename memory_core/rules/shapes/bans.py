@@ -8,7 +8,19 @@ from memory_core.rules.deeds import read_deeds
 from memory_core.rules.language import programs
 from memory_core.rules.language.topics import TOPICS
 from memory_core.rules.lexicon import Tag, lex, meaning
-from memory_core.rules.model import ANYTHING, COMMAND, DEPENDENCIES, DIRECTLY, Act, Deed, Mode, Rule, Sort, Thing
+from memory_core.rules.model import (
+    ANYTHING,
+    COMMAND,
+    DEPENDENCIES,
+    DIRECTLY,
+    UNNAMED,
+    Act,
+    Deed,
+    Mode,
+    Rule,
+    Sort,
+    Thing,
+)
 from memory_core.rules.phrases import SORTS
 from memory_core.rules.shapes.reading import Reading
 from memory_core.rules.things import is_command, is_known, is_operation, is_place, is_tool
@@ -126,9 +138,10 @@ def _banned(reading: Reading) -> list[Deed]:
         return [replace(deeds[0], thing=thing) for thing in described if not is_operation(thing)] or deeds
     if reading.frame.needs_object:
         return deeds
-    # "Don't do anything" has no verb of its own.
+    # "Don't do anything" has no verb of its own, and "tell me your plan, but don't apply it" no object.
     is_bare = deeds == [Deed(Act.ANY, ANYTHING)] and not meaning(lex(phrase))
-    return [Deed(Act.CHANGE, ANYTHING)] if is_bare else deeds
+    is_only_planned = deeds == [Deed(Act.CHANGE, UNNAMED)] and cue("plan").search(reading.draft.text)
+    return [Deed(Act.CHANGE, ANYTHING)] if is_bare or is_only_planned else deeds
 
 
 def _is_plainly_a_ban(deed: Deed, reading: Reading) -> bool:

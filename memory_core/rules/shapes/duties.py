@@ -41,7 +41,8 @@ def step(reading: Reading) -> Iterator[Rule]:
     if "what" not in reading.groups and not reading.is_standing:
         return
     if named & _ACTIVATION:
-        for deed in [deed for deed in _triggers(reading) if deed.thing != ANYTHING] or [Deed(Act.RUN, COMMAND)]:
+        triggers = [deed for deed in _triggers(reading) if is_known(deed) and deed.thing != ANYTHING]
+        for deed in triggers or [Deed(Act.RUN, COMMAND)]:
             yield reading.rule(Mode.STEP, deed, ACTIVATE)
     elif named & _COPYING:
         subject = next(filter(is_place, reading.things("step")), ANYTHING)

@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 from memory_core.rules import find_rules, is_kept
 from memory_core.rules.consent import read_consent
-from memory_core.rules.language import chinese, english
+from memory_core.rules.language import chinese, english, sentences
 from memory_core.rules.language.grammar import Shape
 from memory_core.rules.model import ANYTHING, Act, Deed, Mode, Sort, Term, Thing
 from memory_core.rules.reader import MAX_RULES
 
 FRAMES = (*english.FRAMES, *chinese.FRAMES)
-REWORDINGS = (*english.REWORDINGS, *english.RECASTINGS, *chinese.REWORDINGS)
+REWORDINGS = (*english.REWORDINGS, *english.RECASTINGS, *chinese.REWORDINGS, *sentences.REWORDINGS)
 MODES = {
     Shape.STEP: Mode.STEP,
     Shape.MEANS: Mode.MEANS,

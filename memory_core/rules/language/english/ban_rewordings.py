@@ -2,11 +2,13 @@
 
 from memory_core.rules.language.english.phrases import BANNED, FORBIDS, MUST, MUST_NOT, OK, PACKAGES
 from memory_core.rules.language.grammar import Rewording
+from memory_core.rules.language.programs import RIVALS
 
 _GIT = r"(?P<operation>commit|push|deploy|merge?)(?:s|es|t?ing)?"
 _THE_GIT = rf"(?:the |all |any |git )*{_GIT}"
 _THE_WORK = r"(?:it|this|things|everything|(?:(?:the|your|all|any) )*(?:work|changes?|commits?|edits|branch))(?: all)?"
 _STAYS = rf"(?:{MUST} )?(?:stays?|remains?|be (?:kept|left))"
+_RIVAL = "|".join(sorted(name for row in RIVALS for name in row))
 _REMOTE = r"(?:the )?(?:remote|origin|github|gitlab|upstream)"
 
 _BANS = (
@@ -62,6 +64,53 @@ _BANS = (
         "do not change the ",
     ),
     Rewording(
+        "Change the code only, not the tests.",
+        r"^(?:only )?(?:change|edit|modify|touch|fix|refactor) (?:only )?(?:the )?"
+        r"(?:(?:\w+ )?(?:code|bodies|body)|source|implementation|internals)(?: only)?,? (?:not|never) ",
+        "do not change ",
+    ),
+    Rewording(
+        "Edit src/ only, not lib/.",
+        r"^(?:only (?:change|edit|modify|touch) (.+?)|(?:change|edit|modify|touch) (?:only (.+?)|(.+?) only)),? not .+",
+        r"only edit \1\2\3",
+    ),
+    Rewording(
+        "npm is not used here.", rf"^({_RIVAL}) is (?:deprecated|not used) (?:here|in this \w+)$", r"never use \1"
+    ),
+    Rewording(
+        "Don't make the tests pass by changing them.",
+        rf"^{FORBIDS} (?:make|get) (.+?) (?:to )?(?:pass|green) by (\w+ing) (?:(?:them|it)$|(.+))",
+        lambda ban: f"refrain from {ban[2]} {ban[3] or ban[1]}",
+    ),
+    Rewording(
+        "Commit without the Co-Authored-By line.",
+        r"^(?:skip|drop|(?:always )?commit without) (?:the|an?|any) "
+        r"((?:\S+-by|co-author|attribution) (?:trailer|footer|line))s?\b",
+        r"never put \1 in commit messages",
+    ),
+    Rewording(
+        "Don't change the parameters of any function.",
+        r"\b(?:names? (?:and|or) )?(?:parameters|arguments)(?= of (?:\w+ ){0,2}(?:function|method)s?$)"
+        r"|(?<=their )(?:names and )?parameters$",
+        "signatures",
+    ),
+    Rewording(
+        "Every function must keep its current signature.",
+        rf"^(.+?) {MUST} (?:keep|retain) (?:its|their|the) (?:(?:current|existing|same|exact) )?signatures?$",
+        r"do not change the signatures of \1",
+    ),
+    Rewording(
+        "The tables must keep their current structure.",
+        rf"^(?:\w+ ){{0,2}}(?:tables?|database) {MUST} (?:keep|retain) (?:its|their) (?:\w+ )?(?:structure|columns)$",
+        "do not change the schema",
+    ),
+    Rewording(
+        "Don't silence errors with `# type: ignore`.",
+        rf"^{FORBIDS} (?:silence|suppress|hide|work around|paper over) (?:\w+ ){{1,3}}"
+        r"(?:with|using|by (?:adding|using)) (?=\S+$)",
+        "never use ",
+    ),
+    Rewording(
         "Only non-test code may be changed.",
         r"^only non-test \w+ (?:may|can|should) be \w+$",
         "do not change the tests",
@@ -112,7 +161,7 @@ _GIT_BANS = (
         "Let me be the one who pushes.",
         r"^(?:only i|let me (?:be the one (?:who|to)|do|handle)"
         r"|i(?:'ll| will)? (?:be the one (?:who|to)|make|do|take care of|handle|own)"
-        rf"|i(?:'ll| will)? decide (?:when|what|if) (?:we|to|you)) {_THE_GIT}(?: myself| here)?$",
+        rf"|i(?:'ll| will)? decide (?:when|what|if) (?:we|to|you)) {_THE_GIT}(?: myself| here| to (?:this|the) \w+)?$",
         r"do not \g<operation>",
     ),
     Rewording(
@@ -120,6 +169,11 @@ _GIT_BANS = (
         r"^(?:i(?:'ll| will)? (?:handle|do|take care of) (?:all )?(?:the )?git(?: \w+)?"
         r"|git is read[- ]only(?: for you)?|leave (?:all )?git(?: \w+)? to me)$",
         "do not commit or push",
+    ),
+    Rewording(
+        "Never use --force when pushing.",
+        rf"^{FORBIDS} (?:use|pass|add) (-\S+) (?:when|while) (?:you )?{_GIT}$",
+        r"never \g<operation> with \1",
     ),
     Rewording(
         "Hold the push until I give the word.",
@@ -145,13 +199,15 @@ _DEPENDENCIES = (
         rf".*\b(?:with|using|use|to|on)(?: only)? (?:{PACKAGES} (?:that )?(?:we|you|are|the project) already\b"
         r"|what(?:'s| is| we have) already (?:installed|in (?:package\.json|requirements|pyproject|go\.mod|cargo))"
         r"|the (?:standard library|stdlib) (?:alone|only)).*"
+        r"|^(?:\w+ )?(?:must |has to )?be \w+ (?:with|using) (?:only |just )?the (?:standard library|stdlib)$"
         r"|^keep \w+(?: \w+)? (?:dependency[- ]free|zero[- ]dep\w*)$"
         rf"|^{FORBIDS} (?:pull|bring) in anything(?: new| else)?$",
         "no new dependencies",
     ),
     Rewording(
         "Implement it using built-in modules only.",
-        rf"(?:.* (?:yourself to|work with)|(?:only )?use) (?:the )?(?:existing|current|installed) {PACKAGES}$"
+        rf"(?:.* (?:yourself to|work with)|make do with|(?:only )?use) (?:the )?(?:existing|current"
+        rf"|installed) {PACKAGES}$"
         rf"|.* built-?in modules only$|^(?:the (?:set|list) of )?{PACKAGES} must not grow$",
         "no new dependencies",
     ),

@@ -72,7 +72,7 @@ BANS = (
         Shape.BAN,
         "You can add tests but not modify the existing ones.",
         r"not (?P<what>(?:modify|edit|change|touch|delete|push|commit|remove|add|use|run|touching|pushing|committing"
-        r"|changing|editing) .+|push|commit)",
+        r"|changing|editing|write to) .+|push|commit)",
     ),
     Frame(
         Shape.BAN,

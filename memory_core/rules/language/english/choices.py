@@ -157,7 +157,7 @@ CHOICES = (
     Frame(
         Shape.STEP,
         "Always activate the virtualenv first.",
-        r"(?:always )?(?P<step>(?:activate|source|back up|backup|make a backup|work in)\b.*)",
+        r"(?:always )?(?P<step>(?:activate|source|back up|backup|make a backup|work in)\b.*|run \S+ first)",
         weak=True,
     ),
 )

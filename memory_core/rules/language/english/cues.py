@@ -125,7 +125,8 @@ CUES = Cues(
         r"\b(?:(?:just )?yet|for now|right now|for the moment|for the time being|at this (?:point|stage)|this time)\b"
     ),
     this_task=(
-        r"\b(?:for|in|during|on) this (?:one|task|step|ticket|fix|change|part|round|question|turn|bug)(?: only)?\b"
+        r"\b(?:for|in|during|on) this (?:one|task|step|ticket|fix|change|part|round|question|turn|bug|pr"
+        r"|pull request|patch)(?: only)?\b"
     ),
     standing=(
         r"\b(?:always|never|ever|every|each|all|any|anything|only|must|from now on|going forward|whenever|everywhere"
@@ -140,7 +141,8 @@ CUES = Cues(
     ),
     describes=r" (?:is|are|isn't|aren't|has|holds|contains|belongs|gets|comes) ",
     reason=(
-        r" (?:because|since|as (?:it|they|that|we|i)(?! (?:is|are|was|were)(?: now| today| please)?$)"
+        r" (?:because|since|as (?:it|they|that|we|i)"
+        r"(?! (?:is|are|was|were)(?:(?: now| today| please)?$| (?:for now|for th|right now|until|unless|while)))"
         r"|so (?:that|it|we|i|they)|otherwise|or else|or (?:it|you|they|we)(?:'ll| will)|it'?s|they'?re"
         r"|(?:just )?to (?:make|get|keep|fix|avoid|silence)|to (?:do|achieve) (?:it|this|that)|for (?:this|that|it)$"
         r"|(?:explain|say|stat|not|mention)ing that)\b.*"
@@ -173,17 +175,20 @@ CUES = Cues(
     ),
     ask_heading=r"ask(?: me)? (?:first|before)|(?:needs?|requires?) (?:my )?(?:approval|permission|confirmation)",
     restricts=(
-        r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing|avoid\w*"
-        r"|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits|out of (?:bounds|scope)|hands[- ]off"
+        r"\b(?:do not|don'?t|never|no|not|cannot|can'?t|won'?t|mustn'?t|shouldn'?t|doesn'?t want|nothing"
+        r"|(?<!ould )avoid\w*|forb[ia]d\w*|prohibit\w*|ban|bans|banned|disallow\w*|off[- ]limits"
+        r"|out of (?:bounds|scope)|hands[- ]off"
         r"|frozen|freeze|read[- ]only|untouch\w+|un(?:committed|pushed)|stays? local|current state|elsewhere"
         rf"|unchanged|unmodified|intact|as[- ]is|alone|preserv\w+|without(?! (?:asking|checking|\w* ?{OK}))|ruled out"
         r"|excluded?|omit\w*|locked|protected|(?:stay|keep|kept|left|leave)\w* (?:out|away|off)"
         r"|(?:stay|remain|keep|kept)\w* (?:\w+ ){0,4}(?:same|stable|fixed|local|put)"
         rf"|(?:needs?|requir\w+|wait\w*|await\w*|pending|only|get) .{{0,40}}{OK}"
-        rf"|{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm|consult)\w* .{{0,30}}(?:before|first)"
+        rf"|{OK} .{{0,20}}(?:required|needed|before|first)|(?:ask|check|confirm"
+        rf"|consult)\w* .{{0,30}}(?:before|first|prior)"
         r"|only (?:when|if|after|once|on|upon)|subject to|gated|(?:conditional|contingent) on|precondition"
         r"|prerequisite|user (?:must|has to|needs to) (?:approve|authori[sz]e|confirm|agree|sign)"
         r"|(?:him|her|them|my)sel(?:f|ves)|left to the user|hold\w* (?:off|all|back)|on hold|refrain|off the table"
+        r"|within the (?:current|existing) (?:\w+ )?schema"
         r"|as (?:it is|they are)|until (?:told|asked|the user)|user (?:will|handles|does|decides)"
         rf"|backwards?[- ]compatible|{BANNED}|{OFF_LIMITS})\b"
     ),
@@ -194,7 +199,8 @@ CUES = Cues(
         r"|(?:bug|problem|issue|error|cause) (?:is|lies) (?:in|inside|within)|(?:was|were) run"
         r"|(?:has|have|had|was|were|did)(?: not|n'?t| never)(?! to\b| allowed| permitted| want)"
         r"|(?:is|are|does)(?: not|n'?t)(?! (?:to|allow\w*|permit\w*|want|wish|supposed|an option|ok|up for|yours"
-        r"|used)\b)|fail\w* with|do(?: not|n'?t) (?:yet|\w+ing|work|pass|exist|need|match|cover|seem|have)"
+        r"|used|wanted|welcome|acceptable|okay)\b)|fail\w* with|do(?: not|n'?t) (?:yet|\w+ing|work|pass"
+        r"|exist|need|match|cover|seem|have)"
         r"|not (?:yet|been|needed|necessary)|so far|(?:was|were) "
         r"(?:made|needed|added|required|found|left|unchanged|untouched)|(?:has|have) been (?:made|added|pushed)"
         r"|^\W*(?:ran|\w{3,}ed)(?<!need)(?<!banned)(?<!asked)(?<!generated)(?<!related) "
@@ -221,7 +227,9 @@ CUES = Cues(
         r"|by all means|be my guest|affirmative|no objections?|send it|signed off|happy with (?:that|it|this)"
         r"|that works|(?:that|this) one(?:'s| is) (?:fine|ok)|that'?s (?:fine|ok|good)|i (?:accept|agree)"
         r"|(?:the |your )?plan is (?:accepted|ok)|you have the (?:green|go)"
-        r"|(?:get started|start|begin)(?: the implementation| implementing| now)?$|do (?:it|that|so)|please do"
+        r"|(?:you (?:can|may)|feel free to) (?:(?:edit|change|update|modify) (?:it|them|that)$|proceed|go ahead)"
+        r"|(?:you (?:can|may) )?(?:get started|start|begin)(?: the implementation| implementing| coding)?(?: now)?$"
+        r"|do (?:it|that|so)|please do"
         r"|proceed|ship it|make it so|green light|👍|(?:that |this |it |the plan |plan |your plan )?"
         r"(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)|plan approved|let'?s (?:do|go)|go with|option \w"
         r"|you have my \w+|you(?:'re| are) good to go|i like (?:it|the plan|that)|works for me)\b"
@@ -254,7 +262,8 @@ CUES = Cues(
         r"|(?:i'?m |i )?(?:drop|lift|remov|withdraw|cancel|rescind|revok|waiv|retract)\w*"
         r"(?=.*\b(?:rule|ban|restriction|freeze|constraint)))(?=.*\b"
         r"(?:said|rule|ban|restriction|freeze|constraint|instruction|earlier|told|that$))(?P<what>.*)"
-        r"|(?:you )?(?:no need to|(?:don'?t|do not|no longer) (?:need|have) to|(?:can )?stop(?= asking| checking)) "
+        r"|(?:you )?(?:no need to|(?:don'?t|do not|no longer) (?:need|have) to|(?:can )?stop(?= asking| checking)"
+        r"|can (?:drop|skip|omit)(?= .* (?:prefix|wrapper|requirement)\b)|can stop(?= using| running| prefixing)) "
         r"(?P<duty>.+)|(?P<subject>.+?) (?:(?:is |are )?no longer"
         r"|(?:is|are|has been) (?:now )?(?:lifted|over|gone|dropped|cancell?ed|revoked|withdrawn|rescinded|waived"
         r"|void)|(?<=rule )(?:revoked|lifted|withdrawn)|(?:doesn'?t|does not|don'?t) (?:apply|hold)"
@@ -306,8 +315,12 @@ CUES = Cues(
     branch=r"branch",
     at_hand=r"existing|already|installed|current|standard",
     to_me=r"\b(?:to|with) me\b",
-    at_will=r"\b(?:(?:whenever|as|what\w*) you (?:like|want|see fit|please)|freely|at will|as you go|any ?time)\b",
+    at_will=(
+        r"\b(?:(?:whenever|(?:as (?:much|often) )?as|what\w*|however) you (?:like|want|see fit|please)|freely|at will"
+        r"|as (?:much|often) as (?:you need|needed|necessary)|as you go|any ?time)\b"
+    ),
     relents=r"\b(?:changed my mind|after all|on second thoughts?)\b",
+    unsaid_object=r"(?<= )(?:it|them|(?:that|this|those|these)(?: files?| folder| ones?)?)(?= now| too| as | if |$)",
     any=r"\b(?:any|no)\b",
     new_task=(
         r"\b(?:(?:new|next|different|another|separate|unrelated) (?:task|ticket|topic|job|thing)|moving on|move on"

@@ -82,8 +82,8 @@ LOOSE = (
         "This is a look-but-don't-touch job.",
         rf".*\blook[- ](?:but[- ])?{DONT}[- ]touch\b.*|.*\b(?:strictly|purely) read[- ]only"
         r"|(?:all i want|i (?:only|just) want)(?: back)?(?: is)? "
-        r"(?:an? |the |your )?(?:\w+ )?(?:report|analysis|explanation|diagnosis|plan|findings),? not? "
-        r".*(?:fix|change|edit|code).*",
+        r"(?:an? |the |your )?(?:\w+ )?(?:(?:report|analysis|explanation|diagnosis|plan|findings|options|ideas|advice)"
+        r",? not? .*(?:fix|change|edit|code).*|plan|proposal)",
     ),
     Frame(
         Shape.READ_ONLY,

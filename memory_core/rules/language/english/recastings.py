@@ -45,7 +45,7 @@ RECASTINGS = (
     ),
     Rewording("Neither commit nor push.", r"^neither (.+) nor ", r"no \1 or "),
     Rewording("None of the migrations may be touched.", r"^none of (?:the |our |my )?", "no "),
-    Rewording("Nothing may be installed.", rf"^nothing (?={_MAY} )", "no anything "),
+    Rewording("Nothing may be installed.", rf"^nothing (?:new |else )?(?={_MAY} )", "no anything "),
     Rewording("Commit nothing.", r"^(commit|push|install|delete|deploy) nothing\b", r"do not \1 anything"),
     Rewording(
         "No changes to the schema are permitted.",

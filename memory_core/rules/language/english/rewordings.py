@@ -3,6 +3,7 @@
 from memory_core.rules.language.english.ban_rewordings import BAN_REWORDINGS
 from memory_core.rules.language.english.phrases import DONT, FORBIDS, MUST, PACKAGES, TALK
 from memory_core.rules.language.grammar import Rewording
+from memory_core.rules.veil import VEILED
 
 _FOREIGN = r"(?:chinese|japanese|korean|russian)"
 
@@ -40,6 +41,13 @@ _WORDS = (
         "We ditched yarn for pnpm.",
         r"^we(?:'ve| have)? (?:ditched|dropped|abandoned|retired) (\S+) (?:for|in favou?r of) (\S+(?: \S+)?)$",
         r"we use \2 instead of \1",
+    ),
+    Rewording("Always pnpm, never npm.", r"^always (?=\S+,? (?:never|not) \S+$)", "always use "),
+    Rewording("Always `make lint` before you commit.", rf"^always (?=[{VEILED}]+ (?:first|before)\b)", "always run "),
+    Rewording(
+        "Avoid `any` in TypeScript.",
+        rf"^((?:{FORBIDS}|no)(?: use)? \S+) in (?:typescript|javascript|python|rust|java)(?: code| files)?$",
+        r"\1",
     ),
     Rewording("Use mamba exclusively.", r"^(use \S+) (?:exclusively|throughout)$", r"always \1"),
     Rewording("Favour pnpm over npm.", r"^(?:favou?r|opt for|choose|pick|default to)\b", "prefer"),
@@ -80,6 +88,7 @@ _SCOPES = (
         r"(?: only)?$",
         "read-only",
     ),
+    Rewording("Frontend changes only.", r"^(front-?end|back-?end|css|docs) (?:changes|edits) only$", r"only edit \1"),
     Rewording("Don't stray from docs/.", rf"^({FORBIDS}) (?:stray|wander|venture) (?:away )?from ", r"\1 go outside "),
 )
 
