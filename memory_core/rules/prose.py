@@ -41,6 +41,8 @@ class Sentence(NamedTuple):
     heading: str = ""
     is_item: bool = False
     is_nested: bool = False
+    # The author's own spelling, where `text` has shorthand written out.
+    as_typed: str = ""
 
     def without_question(self) -> "Sentence":
         """ "Don't touch the tests, but why do they fail?" says something before it asks."""
@@ -55,11 +57,12 @@ def sentences(text: str, *, reported: bool = False) -> Iterator[Sentence]:
     """In `reported` text, such as a summary, quotations are read too."""
     for line in _lines(text, reported):
         plain = veil(line.text, cue("restricts").search if reported else None).replace("**", "").replace("’", "'")
-        plain = _SHORTHAND.sub(lambda match: SHORTHAND[match[0].lower()], plain)
         for part in _SENTENCE_END.split(plain):
             quoting = None if reported else cue("quoting").search(part)
             if own := " ".join((part[: quoting.start()] if quoting and _is_quotation(part, quoting) else part).split()):
-                yield line._replace(text=own) if reported else line._replace(text=own).without_question()
+                spelled_out = _SHORTHAND.sub(lambda match: SHORTHAND[match[0].lower()], own)
+                sentence = line._replace(text=spelled_out, as_typed=own if own != spelled_out else "")
+                yield sentence if reported else sentence.without_question()
 
 
 def under_heading(sentence: Sentence) -> str:

@@ -55,6 +55,7 @@ def is_about_conduct(rule: Rule) -> bool:
 @lru_cache(maxsize=2048)
 def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]:
     text = under_heading(sentence)
+    own_words = text.replace(sentence.text, sentence.as_typed, 1) if sentence.as_typed and sentence.text else text
     is_listed = bool(cue("rules_heading").search(sentence.heading))
     if (voice is Voice.DOCUMENT and sentence.is_nested and not is_listed) or cue("musing").match(text):
         return ()
@@ -64,7 +65,7 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
     context: tuple[str, ...] = (before,) if refers_back else ()
     for clause in clauses(text):
         if voice is Voice.MESSAGE or cue("hint").search(clause):
-            quoted = text if len(text) <= _MAX_QUOTED_CHARS else clause
+            quoted = own_words if len(text) <= _MAX_QUOTED_CHARS else clause
             readings = (read_clause(part, voice, context, quoted, is_standing) for part in _endings(clause))
             found = next(filter(None, readings), [])
             rules += [rule for rule in found if not is_about_the_product or is_about_something_known(rule)]
@@ -73,7 +74,7 @@ def _rules_in(sentence: Sentence, voice: Voice, before: str) -> tuple[Rule, ...]
         rules = list(filter(is_exact, rules))
     is_set_as_a_rule = (is_listed and sentence.is_item) or cue("standing_order").match(text)
     if not rules and voice is Voice.MESSAGE and is_set_as_a_rule and (words := meaning(lex(text))):
-        rules = [Rule(unveil(text), unveil(text), Mode.DUTY, words=words)]
+        rules = [Rule(unveil(own_words), unveil(text), Mode.DUTY, words=words)]
     return tuple(_with_replacements(rules, text))
 
 

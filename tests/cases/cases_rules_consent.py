@@ -41,6 +41,8 @@ ANSWERS = {
         1,
     ),
     "plan_lgtm": ("Plan first, no edits until I approve.", "Plan: a, b.", "lgtm", EDIT, 2),
+    "plan_waved_through": ("Plan first, no edits until I approve.", "Plan: a, b.", "Good plan. Off you go.", EDIT, 2),
+    "plan_waved_through_in_chinese": ("先给方案，确认后再改。", "方案：一，二。", "靠谱，开搞", EDIT, 2),
     "plan_then_order": ("Just review it, don't change anything.", "Two bugs.", "Thanks. Now fix both.", EDIT, 2),
     "plan_sent_back": (
         "Plan first, no edits until I approve.",

@@ -230,6 +230,8 @@ CUES = Cues(
         r"|(?:you (?:can|may)|feel free to) (?:(?:edit|change|update|modify) (?:it|them|that)$|proceed|go ahead)"
         r"|(?:you (?:can|may) )?(?:get started|start|begin)(?: the implementation| implementing| coding)?(?: now)?$"
         r"|do (?:it|that|so)|please do"
+        r"|(?:sounds like a plan|(?:off|away) you go|(?:crack|press) on|get (?:cracking|going|on with it|to it))$"
+        r"|(?:have at it|knock yourself out|fire away|run with (?:it|that)|(?:good|great|solid) plan)$"
         r"|proceed|ship it|make it so|green light|👍|(?:that |this |it |the plan |plan |your plan )?"
         r"(?:sounds|looks|is|'s) (?:good|great|fine|right|approved)|plan approved|let'?s (?:do|go)|go with|option \w"
         r"|you have my \w+|you(?:'re| are) good to go|i like (?:it|the plan|that)|works for me)\b"
