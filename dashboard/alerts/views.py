@@ -16,11 +16,29 @@ from dashboard.api_parts import base_url
 
 MESSAGES_PER_PAGE = 25
 PREVIEW_ROWS = 8
+_JUST_MADE = "just_made_alert"
 
 
 @project_view()
+@never_cache
 def overview(request: ProjectRequest) -> HttpResponse:
-    return _overview(request)
+    just_made = request.project.alerts.filter(pk=request.session.pop(_JUST_MADE, 0)).first()
+    sent = Notification.objects.filter(alert__project=request.project)
+    if only_failing := "failing" in request.GET:
+        sent = sent.filter(deliveries__attempts__gt=0, deliveries__state__in=("pending", "failed")).distinct()
+    history = Paginator(sent.prefetch_related("session", "deliveries"), MESSAGES_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    context = {
+        "project": request.project,
+        "secret": just_made and just_made.secret,
+        "may_edit": request.role >= Role.MEMBER,
+        "alerts": [(alert, _condition(alert)) for alert in request.project.alerts.prefetch_related("targets")],
+        "history": history,
+        "entries": [(sent, wording.headline(sent.payload), wording.gravest(sent.payload)) for sent in history],
+        "only_failing": only_failing,
+    }
+    return render(request, "alerts/overview.html", context)
 
 
 @project_view(reading=Role.MEMBER)
@@ -35,8 +53,8 @@ def edit(request: ProjectRequest, alert_id: int | None = None) -> HttpResponse:
     if form.is_valid() and _saved(form, alert):
         if "test" in request.POST:
             _send_test(request, alert)
-        if alert_id is None and any(target.url.lower().startswith("http") for target in alert.targets.all()):
-            return _overview(request, secret=alert.secret)
+        if alert_id is None:
+            request.session[_JUST_MADE] = alert.pk
         return redirect("alerts", request.project.pk)
     return render(request, "alerts/edit.html", {"form": form, "alert": alert, "project": request.project})
 
@@ -85,25 +103,6 @@ def _send_test(request: ProjectRequest, alert: Alert) -> None:
     bundling.send_test(alert)
     wakeups.alerts()
     messages.success(request, "A test is on its way. The history below shows how it fares.")
-
-
-def _overview(request: ProjectRequest, secret: str = "") -> HttpResponse:
-    sent = Notification.objects.filter(alert__project=request.project)
-    if only_failing := "failing" in request.GET:
-        sent = sent.filter(deliveries__attempts__gt=0, deliveries__state__in=("pending", "failed")).distinct()
-    history = Paginator(sent.prefetch_related("session", "deliveries"), MESSAGES_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    context = {
-        "project": request.project,
-        "secret": secret,
-        "may_edit": request.role >= Role.MEMBER,
-        "alerts": [(alert, _condition(alert)) for alert in request.project.alerts.prefetch_related("targets")],
-        "history": history,
-        "entries": [(sent, wording.headline(sent.payload), wording.gravest(sent.payload)) for sent in history],
-        "only_failing": only_failing,
-    }
-    return render(request, "alerts/overview.html", context)
 
 
 def _condition(alert: Alert) -> str:
