@@ -1,6 +1,7 @@
 import json
 import threading
 from contextlib import contextmanager
+from urllib.parse import quote
 
 import pytest
 
@@ -58,7 +59,7 @@ def watching(server, relay):
 def reaches(api):
     def wait(session, turns):
         def count():
-            return {each["name"]: each["turns"] for each in api.get("sessions").json()["items"]}.get(session)
+            return api.get(f"sessions/{quote(session, safe='')}").json().get("turns")
 
         wait_for(lambda: count() == turns, 30, f"{turns} turns")
 
